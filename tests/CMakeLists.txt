@@ -1,0 +1,22 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+if(SPLITPIN_TESTS)
+    pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.c)
+    add_executable(unit-tests ${sources})
+    target_include_directories(unit-tests PRIVATE unit)
+    # Criterion's macros expand to a great deal of code, which is slow to optimise and gains nothing from it.
+    target_compile_options(unit-tests PRIVATE -O0)
+    target_compile_definitions(unit-tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+    target_link_libraries(unit-tests cli PkgConfig::CRITERION)
+endif()
+
+if(SPLITPIN_FUZZ)
+    file(GLOB targets CONFIGURE_DEPENDS fuzz/*.c)
+    foreach(source IN LISTS targets)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(fuzz-${name} ${source})
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+        target_link_libraries(fuzz-${name} cli)
+    endforeach()
+endif()
