@@ -4,6 +4,8 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
+#include <stdarg.h>
+
 struct arena;
 
 /* `budget` is the most bytes it will ever hold. NULL when the system has no memory. */
@@ -25,6 +27,7 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
 char *arena_text(struct arena *arena, const char *text);
 char *arena_slice(struct arena *arena, const char *text, size_t size); /* adds the NUL */
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments);
 
 #define arena_new(arena, type) ((type *)arena_array(arena, 1, sizeof(type)))
 
@@ -49,6 +52,6 @@ typedef LIST(const char *) text_list;
 /* Keeps the pointer, not a copy. False for a NULL text too, so the result of arena_format can be passed in. */
 bool text_list_add(struct arena *arena, text_list *list, const char *text);
 
-/* A merge sort: items that compare equal keep their order. */
+/* A merge sort: items that compare equal keep their order. It does not write to items that are in order already. */
 bool sort_stable(struct arena *arena, void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));

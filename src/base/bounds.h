@@ -11,6 +11,7 @@
 #define MOST_KEYS 1000000
 #define MOST_ID_BYTES 1024
 #define MOST_COORDINATE 1e9 /* any number in a document or a request, so that squares stay finite */
+#define MOST_SLOPE 1e30
 #define MOST_JSON_DEPTH 64
 #define MOST_IMAGE_PIXELS ((size_t)8192 * 8192)
 

@@ -26,8 +26,17 @@ bool text_ends_with(const char *text, const char *suffix);
 const char *last_name(const char *path);
 bytes without_bom(bytes text);
 
+static inline bool utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
+
 /* The size of the valid sequence that starts `text`, or 0. */
 size_t utf8_decode(const char *text, size_t size, uint32_t *code_point);
+/* Gives the size written, at most 4. */
+size_t utf8_encode(uint32_t code_point, char *out);
 bool utf8_is_valid(bytes text);
 
 /* Orders by UTF-16 units, as .NET's ordinal comparison does. */

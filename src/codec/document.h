@@ -21,3 +21,6 @@ void write_part(writer *json, const char *name, const struct part *part);
 bool read_sprite(struct arena *arena, const json_t *json, const char *id, struct sprite *sprite, error *err);
 bool read_key(struct arena *arena, const json_t *json, property which, struct key *key, error *err);
 bool read_event(struct arena *arena, const json_t *json, struct event *event, error *err);
+void write_sprite(writer *json, const char *name, const struct sprite *sprite);
+void write_key(writer *json, const char *name, property which, const struct key *key);
+void write_event(writer *json, const char *name, const struct event *event);

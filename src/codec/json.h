@@ -5,11 +5,11 @@
 
 #include <jansson.h>
 
-/* Call once, before any thread starts. */
+/* Runs by itself, before main. */
 void json_setup(void);
 
 /* The value lives as long as `arena`, and so do the texts read from it. A byte-order mark is skipped and UTF-16 is
- * converted. Every number is a real, and a repeated member is an error. */
+ * converted. A repeated member is an error. Read numbers with json_number_value, and never change the value. */
 const json_t *parse_json(struct arena *arena, bytes text, error *err);
 /* The same for a file that another program wrote: of a repeated member, the last counts. */
 const json_t *parse_foreign_json(struct arena *arena, bytes text, error *err);

@@ -54,3 +54,5 @@ bool value_equal(property which, value a, value b);
 part_state part_state_defaults(void);
 value state_get(const part_state *state, property which);
 void state_set(part_state *state, property which, value to);
+/* Where one of the TRANSFORM_PROPERTIES is held. */
+double *state_number(part_state *state, property which);

@@ -46,8 +46,10 @@ struct rig {
 
     /* Set by rig_finish. */
     text_map by_path;
-    size_t trunk;       /* or NO_PART */
-    size_t *draw_order; /* every part, back to front */
+    size_t trunk;         /* or NO_PART */
+    size_t *draw_order;   /* every part, back to front */
+    size_t *listed_order; /* the parts as they were written */
+    size_t listed_count;
 };
 
 struct part part_defaults(void);

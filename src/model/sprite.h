@@ -35,3 +35,5 @@ box sprite_bounds(const struct sprite *sprite);
 bool sprite_table_add(struct arena *arena, sprite_table *table, const struct sprite *sprite);
 /* NULL for a NULL or unknown id. */
 const struct sprite *sprite_table_find(const sprite_table *table, const char *id);
+/* A table of its own, which shares the sprites' texts. */
+bool sprite_table_copy(struct arena *arena, const sprite_table *table, sprite_table *copy);

@@ -9,6 +9,9 @@ void pose_to_world(const struct rig *rig, const part_state *local, affine *world
 /* One part's matrix, from its ancestors alone; the identity for NO_PART. */
 affine part_to_world(const struct rig *rig, const part_state *local, size_t part);
 
+/* False when the part or an ancestor is hidden. */
+bool part_is_visible(const struct rig *rig, const part_state *local, size_t part);
+
 typedef struct {
     size_t part;
     const struct sprite *sprite;

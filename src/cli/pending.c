@@ -1,0 +1,55 @@
+/* Temporary: lets the program link while its operations are written. */
+#include "cli/command.h"
+#include "ops/operations.h"
+
+#define OPERATION(name)                                                                                                \
+    __attribute__((weak)) bool name(struct call *call, error *err)                                                     \
+    {                                                                                                                  \
+        (void)call;                                                                                                    \
+        return fail(err, ERROR_SYSTEM, #name " is not built yet");                                                     \
+    }
+#define COMMAND(name)                                                                                                  \
+    __attribute__((weak)) int name(struct invocation *invocation)                                                      \
+    {                                                                                                                  \
+        return report_usage(invocation, #name " is not built yet");                                                    \
+    }
+OPERATION(op_pose_stored)
+OPERATION(op_pose_inline)
+OPERATION(op_list_rigs)
+OPERATION(op_get_rig)
+OPERATION(op_put_rig)
+OPERATION(op_delete_rig)
+OPERATION(op_list_clips)
+OPERATION(op_get_clip)
+OPERATION(op_put_clip)
+OPERATION(op_delete_clip)
+OPERATION(op_put_image)
+OPERATION(op_get_image)
+OPERATION(op_set_keys)
+OPERATION(op_edit_clip)
+OPERATION(op_edit_rig)
+OPERATION(op_bake)
+OPERATION(op_rig_revisions)
+OPERATION(op_rig_revision)
+OPERATION(op_undo_rig)
+OPERATION(op_redo_rig)
+OPERATION(op_clip_revisions)
+OPERATION(op_clip_revision)
+OPERATION(op_undo_clip)
+OPERATION(op_redo_clip)
+OPERATION(op_keyframes)
+OPERATION(op_last_moving_frame)
+OPERATION(op_last_moving_frame_inline)
+OPERATION(op_contacts)
+OPERATION(op_check)
+OPERATION(op_import)
+OPERATION(op_export_clip)
+OPERATION(op_export_rig)
+OPERATION(op_plot)
+COMMAND(command_serve)
+COMMAND(command_landing)
+COMMAND(command_check)
+COMMAND(command_import)
+COMMAND(command_export)
+COMMAND(command_backup)
+COMMAND(command_health)
