@@ -1,4 +1,5 @@
 /* Temporary: lets the program link while its operations are written. */
+#include <stdio.h>
 #include "cli/command.h"
 #include "ops/operations.h"
 
@@ -6,12 +7,12 @@
     __attribute__((weak)) bool name(struct call *call, error *err)                                                     \
     {                                                                                                                  \
         (void)call;                                                                                                    \
-        return fail(err, ERROR_SYSTEM, #name " is not built yet");                                                     \
+        *err = (error){ERROR_SYSTEM, "", #name " is not built yet"}; return false;                                                     \
     }
 #define COMMAND(name)                                                                                                  \
     __attribute__((weak)) int name(struct invocation *invocation)                                                      \
     {                                                                                                                  \
-        return report_usage(invocation, #name " is not built yet");                                                    \
+        (void)invocation; return puts(#name " is not built yet") ? 2 : 2;                                                    \
     }
 OPERATION(op_pose_stored)
 OPERATION(op_pose_inline)
