@@ -15,13 +15,60 @@ size_t source_find(const struct source *source, const char *path)
     return found ? (size_t)(found - source->paths) : SIZE_MAX;
 }
 
+size_t source_first_from(const struct source *source, const char *prefix)
+{
+    size_t low = 0, high = source->path_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(source->paths[middle], prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool source_has(const struct source *source, const char *path, struct arena *arena)
+{
+    bytes head;
+    error err;
+    return source_find(source, path) != SIZE_MAX ||
+           (source->read_unlisted && source->read_unlisted(source, path, 1, arena, &head, &err));
+}
+
 bool source_read(const struct source *source, const char *path, size_t most, struct arena *arena, bytes *out,
                  error *err)
 {
     size_t index = source_find(source, path);
+    if (index == SIZE_MAX && source->read_unlisted)
+        return source->read_unlisted(source, path, most, arena, out, err);
     if (index == SIZE_MAX)
         return fail(err, ERROR_NOT_FOUND, "the file '%s' is missing", path);
     return source->read(source, index, most, arena, out, err);
+}
+
+char *path_normalise(char *path)
+{
+    char *end = path;
+    size_t depth = 0;
+    for (const char *name = path, *next; *name; name = next) {
+        size_t size = strcspn(name, "/");
+        next = name + size + (name[size] == '/');
+        bool climbs = size == 2 && name[0] == '.' && name[1] == '.';
+        if (climbs && depth > 0) {
+            char *slash = memrchr(path, '/', (size_t)(end - path));
+            end = slash ? slash : path;
+            depth--;
+        } else if (size > 1 || (size == 1 && *name != '.')) {
+            if (end > path)
+                *end++ = '/';
+            memmove(end, name, size);
+            end += size;
+            depth += !climbs;
+        }
+    }
+    *end = '\0';
+    return path;
 }
 
 static bool read_memory(const struct source *source, size_t index, size_t most, struct arena *arena, bytes *out,

@@ -10,29 +10,6 @@
 
 #define PAGE_MARK "#page="
 
-/* Resolves ".", ".." and doubled slashes in place. False when the path leaves the source. */
-static bool normalise(char *path)
-{
-    char *end = path;
-    for (const char *name = path; *name;) {
-        size_t size = strcspn(name, "/");
-        if (size == 2 && text_starts_with(name, "..")) {
-            if (end == path)
-                return false;
-            char *slash = memrchr(path, '/', (size_t)(end - path));
-            end = slash ? slash : path;
-        } else if (size > 1 || (size == 1 && *name != '.')) {
-            if (end > path)
-                *end++ = '/';
-            memmove(end, name, size);
-            end += size;
-        }
-        name += size + (name[size] == '/');
-    }
-    *end = '\0';
-    return true;
-}
-
 static void cut_extension(char *path, const char *extension)
 {
     if (text_ends_with(path, extension))
@@ -57,9 +34,9 @@ const char *find_picture(struct arena *arena, const struct source *source, const
     if (!relative || !beside || !namesake || !bare_namesake)
         return NULL;
 
-    const char *candidates[] = {normalise(relative) ? relative : beside, beside, namesake, bare_namesake};
+    const char *candidates[] = {path_normalise(relative), beside, namesake, bare_namesake};
     for (size_t i = 0; i < COUNT(candidates); i++)
-        if (source_find(source, candidates[i]) != SIZE_MAX)
+        if (source_has(source, candidates[i], arena))
             return candidates[i];
     return *last_name(name) ? beside : namesake;
 }
@@ -96,7 +73,7 @@ static bool load(struct arena *arena, struct arena *scratch, const struct source
     const char *path = sheet_image_path(scratch, key), *mark = page_mark(key);
     if (!path)
         return fail_memory(err);
-    if (source_find(source, path) == SIZE_MAX)
+    if (!source_has(source, path, scratch))
         return fail(err, ERROR_NOT_FOUND, "the picture '%s' is missing, so there are no pixels; restore it", path);
     bytes file;
     if (!source_read(source, path, WHOLE_FILE, scratch, &file, err))

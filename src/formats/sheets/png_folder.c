@@ -3,20 +3,6 @@
 #include "formats/sheets/series.h"
 #include "formats/sheets/sheets.h"
 
-/* The first path that does not sort before `prefix`. */
-static size_t first_path_from(const struct source *source, const char *prefix)
-{
-    size_t low = 0, high = source->path_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(source->paths[middle], prefix) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* A leading dot marks the resource forks that macOS leaves in archives, such as "._run_1.png". */
 static bool is_numbered_png(const char *name)
 {
@@ -56,7 +42,7 @@ static bool collect_frames(struct flipbook *book, const struct source *source, c
     const char *prefix = *folder ? arena_format(book->arena, "%s/", folder) : "";
     if (!prefix)
         return fail_memory(err);
-    for (size_t i = first_path_from(source, prefix); i < source->path_count; i++) {
+    for (size_t i = source_first_from(source, prefix); i < source->path_count; i++) {
         if (!text_starts_with(source->paths[i], prefix))
             break;
         if (is_numbered_png(source->paths[i] + strlen(prefix)) && !add_frame(book, source, i, err))
