@@ -12,6 +12,11 @@ typedef struct {
     sheet_options sheet;
     bool join_rigs; /* looks for each Unity clip's prefab, which costs reading the project's prefabs */
     bool list_rigs; /* prefabs in folders are items too; one that is named directly always is */
+
+    /* Each saves work on Unity files, for a caller that does not need everything. */
+    bool sprite_keys_only; /* no other curves; events, length and loop are still read */
+    bool bounds_only;      /* no pixels: the sprites of a sliced sheet have no `image` */
+    bool no_originals;     /* no `original` or `guid` */
 } scan_options;
 
 static inline scan_options scan_defaults(void)
