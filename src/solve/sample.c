@@ -89,8 +89,9 @@ value track_sample(const struct track *track, double time)
     return sampled;
 }
 
-void sample_pose(const struct rig *rig, const struct clip *clip, double time, part_state *local)
+const struct track *sample_pose(const struct rig *rig, const struct clip *clip, double time, part_state *local)
 {
+    const struct track *stray = NULL;
     for (size_t i = 0; i < rig->parts.count; i++)
         local[i] = rig->parts.items[i].rest;
     size_t part = NO_PART;
@@ -99,12 +100,13 @@ void sample_pose(const struct rig *rig, const struct clip *clip, double time, pa
         if (i == 0 || track->rig_path.data != track[-1].rig_path.data)
             part = track_part(rig, track);
         if (part == NO_PART)
-            continue;
-        if (PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES)
+            stray = stray ? stray : track;
+        else if (PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES)
             *state_number(&local[part], track->property) = sample_number(track, time);
         else
             state_set(&local[part], track->property, track_sample(track, time));
     }
+    return stray;
 }
 
 static bool add_with_ancestors(struct arena *arena, struct rig *rig, text_map *known, bytes path)
