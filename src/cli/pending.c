@@ -54,3 +54,6 @@ COMMAND(command_import)
 COMMAND(command_export)
 COMMAND(command_backup)
 COMMAND(command_health)
+#include "solve/posing/gesture.h"
+__attribute__((weak)) bool apply_gesture(struct arena *a, const struct rig *r, const struct gesture *g, part_state *l, property_set *c, struct outcome *o, error *err)
+{ (void)a, (void)r, (void)g, (void)l, (void)c, (void)o; *err = (error){ERROR_SYSTEM, "", "the solver is not built yet"}; return false; }

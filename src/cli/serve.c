@@ -7,8 +7,6 @@
 #include "os/listener.h"
 #include "os/threads.h"
 
-
-
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
@@ -100,7 +98,10 @@ static bool serve(const struct settings *settings, bool is_default_database, str
 int command_serve(struct invocation *invocation)
 {
     size_t cores = core_count();
-    struct settings settings = {.bind = "127.0.0.1", .port = 7745, .cache_mib = 256, .idle_seconds = 60,
+    struct settings settings = {.bind = "127.0.0.1",
+                                .port = 7745,
+                                .cache_mib = 256,
+                                .idle_seconds = 60,
                                 .threads = cores < MOST_DEFAULT_THREADS ? (int64_t)cores : MOST_DEFAULT_THREADS};
     struct service service;
     struct server server = {.service = &service};
@@ -142,8 +143,10 @@ int command_serve(struct invocation *invocation)
     if (!settings.token_file && settings.create_token)
         return report_usage(invocation, "--create-token needs --token-file, to know where to write it");
     if (!settings.token_file && !listener.is_loopback)
-        return report_usage(invocation, "other machines can reach %s, so it needs a token: add --token-file FILE, with "
-                            "--create-token to have one made", settings.bind);
+        return report_usage(invocation,
+                            "other machines can reach %s, so it needs a token: add --token-file FILE, with "
+                            "--create-token to have one made",
+                            settings.bind);
     /* Left alone, glibc raises this after each large free, and then keeps a finished upload's memory for good. */
     mallopt(M_MMAP_THRESHOLD, MIB / 2);
     mallopt(M_TRIM_THRESHOLD, 4 * MIB);

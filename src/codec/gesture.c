@@ -10,7 +10,8 @@ static const char *const solver_names[] = {"pose", "fk", "ik", "bend", "switch",
 solver solver_named(bytes name)
 {
     solver op = 0;
-    while (op < SOLVER_TRUNK && (strlen(solver_names[op]) != name.size || strncasecmp(solver_names[op], name.data, name.size) != 0))
+    while (op < SOLVER_TRUNK &&
+           (strlen(solver_names[op]) != name.size || strncasecmp(solver_names[op], name.data, name.size) != 0))
         op++;
     return op;
 }
@@ -26,7 +27,8 @@ static bool read_switch(struct arena *arena, const json_t *json, struct gesture 
         return true;
     }
     if (!json_is_object(json))
-        return fail(err, ERROR_INVALID, "'switch' must be \"next\", \"previous\", a count of steps or {\"sprite\": id}");
+        return fail(err, ERROR_INVALID,
+                    "'switch' must be \"next\", \"previous\", a count of steps or {\"sprite\": id}");
     const json_t *id = NULL;
     value sprite;
     if (!read_fields(arena, json, &(field){"sprite", FIELD_ANY, &id, .required = true}, 1, err))

@@ -16,8 +16,8 @@ struct posing_request {
     const char *part;
     text_list pins;
     sparse_pose pose;
-    const char *clip_id;       /* on a stored rig */
-    const json_t *rig, *clip;  /* inline */
+    const char *clip_id;      /* on a stored rig */
+    const json_t *rig, *clip; /* inline */
     double time;
     world_choice world;
     bool draw;

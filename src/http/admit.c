@@ -6,7 +6,10 @@
 
 #define MOST_AUTHOR_BYTES 256
 
-#define HEADER(name, member) {name, sizeof(name) - 1, offsetof(struct request_headers, member)}
+#define HEADER(name, member)                                                                                           \
+    {                                                                                                                  \
+        name, sizeof(name) - 1, offsetof(struct request_headers, member)                                               \
+    }
 
 static enum MHD_Result note_header(void *headers, enum MHD_ValueKind kind, const char *name, size_t name_size,
                                    const char *text, size_t text_size)
@@ -51,10 +54,11 @@ static bool fail_without_route(const struct request *request, bytes path, error 
     if (request->match.methods)
         return fail(err, ERROR_METHOD, "'%.*s' does not take %s; the Allow header lists what it takes", (int)path.size,
                     path.data, request->method_name);
-    const char *hint = text_starts_with(path.data, "/v1/rigs/") || text_starts_with(path.data, "/v1/solve/")
-                           ? "the posing ops are pose, fk, ik, bend, switch, move and drag, a slash in an id is %2F, and "
-                       : text_starts_with(path.data, "/v1/clips/") ? "a slash in an id is %2F, and "
-                                                                   : "";
+    const char *hint =
+        text_starts_with(path.data, "/v1/rigs/") || text_starts_with(path.data, "/v1/solve/")
+            ? "the posing ops are pose, fk, ik, bend, switch, move and drag, a slash in an id is %2F, and "
+        : text_starts_with(path.data, "/v1/clips/") ? "a slash in an id is %2F, and "
+                                                    : "";
     return fail(err, ERROR_NOT_FOUND, "there is no route '%.*s'; %s/openapi.json lists the routes", (int)path.size,
                 path.data, hint);
 }
@@ -99,7 +103,8 @@ static bool read_url(struct request *request, const char *query_text, error *err
 
 static bool check_encodings(const struct request_headers *headers, error *err)
 {
-    if (headers->transfer_encoding && (headers->content_length || strcasecmp(headers->transfer_encoding, "chunked") != 0))
+    if (headers->transfer_encoding &&
+        (headers->content_length || strcasecmp(headers->transfer_encoding, "chunked") != 0))
         return fail(err, ERROR_UNREADABLE, "send either Content-Length or 'Transfer-Encoding: chunked'");
     if (headers->content_encoding && strcasecmp(headers->content_encoding, "identity") != 0)
         return fail(err, ERROR_UNREADABLE, "the body must not have a Content-Encoding; send it as it is");

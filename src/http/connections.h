@@ -17,7 +17,7 @@ struct connection {
     struct MHD_Connection *handle;
     int socket;
     bool is_surplus;
-    _Atomic double deadline; /* by clock_seconds */
+    _Atomic double deadline;  /* by clock_seconds */
     uint64_t announced_bytes; /* in all its requests so far */
     struct request *request;  /* used again for each, which spares a drag every allocation */
     struct connection *previous, *next;

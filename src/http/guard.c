@@ -43,7 +43,8 @@ static bool is_listed(const text_list *allowed, const char *text)
     size_t size = strlen(text);
     for (size_t i = 0; i < allowed->count; i++) {
         const char *entry = allowed->items[i];
-        if (strcmp(entry, "*") == 0 || (strncasecmp(entry, text, size) == 0 && (!entry[size] || strcmp(entry + size, "/") == 0)))
+        if (strcmp(entry, "*") == 0 ||
+            (strncasecmp(entry, text, size) == 0 && (!entry[size] || strcmp(entry + size, "/") == 0)))
             return true;
     }
     return false;
@@ -83,7 +84,8 @@ bool guard_access(const struct guard *guard, const char *authorization, access_l
     if (*granted >= needed)
         return true;
     if (!authorization || strncasecmp(authorization, scheme, strlen(scheme)) != 0)
-        return fail(err, ERROR_UNAUTHORIZED, "this daemon needs a token: send 'Authorization: Bearer TOKEN', or set "
+        return fail(err, ERROR_UNAUTHORIZED,
+                    "this daemon needs a token: send 'Authorization: Bearer TOKEN', or set "
                     "SPLITPIN_TOKEN for the command line");
     bytes token = bytes_of(authorization + strlen(scheme) + strspn(authorization + strlen(scheme), " "));
     while (token.size > 0 && token.data[token.size - 1] == ' ')

@@ -10,8 +10,10 @@ extern const embedded_file api_files[], schema_files[];
 static bool show_file(struct call *call, const embedded_file *table, const char *name, error *err)
 {
     static const char *const media_types[][2] = {
-        {".html", "text/html; charset=utf-8"}, {".js", "text/javascript; charset=utf-8"},
-        {".css", "text/css; charset=utf-8"},   {".svg", "image/svg+xml"},
+        {".html", "text/html; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".svg", "image/svg+xml"},
     };
     const embedded_file *file = embedded_find(table, name);
     if (!file)

@@ -47,7 +47,8 @@ static void release_body(struct request *request)
 static bool reserve_body(struct request *request, size_t size, error *err)
 {
     if (size > request->most_body)
-        return fail(err, ERROR_TOO_LARGE, "the body of this request may have at most %zu MiB", request->most_body / MIB);
+        return fail(err, ERROR_TOO_LARGE, "the body of this request may have at most %zu MiB",
+                    request->most_body / MIB);
     if (size <= SMALL_BODY || size <= request->reserved)
         return true;
     size_t more = size - request->reserved;
@@ -65,7 +66,8 @@ static void refuse(struct request *request)
 
 static void allow_time_for(struct request *request, double from, size_t size)
 {
-    connection_allow_until(request->connection, from + request->server->idle_seconds + (double)size / LEAST_BYTES_A_SECOND);
+    connection_allow_until(request->connection,
+                           from + request->server->idle_seconds + (double)size / LEAST_BYTES_A_SECOND);
 }
 
 static enum MHD_Result answer(struct request *request)

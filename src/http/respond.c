@@ -10,10 +10,10 @@
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 static const unsigned error_statuses[] = {
-    [ERROR_NONE] = 500,      [ERROR_UNREADABLE] = 400, [ERROR_INVALID] = 422,     [ERROR_TOO_LARGE] = 413,
-    [ERROR_OVER_BUDGET] = 413, [ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,   [ERROR_STALE] = 412,
-    [ERROR_UNAUTHORIZED] = 401, [ERROR_FORBIDDEN] = 403, [ERROR_METHOD] = 405,    [ERROR_BUSY] = 503,
-    [ERROR_DISK_FULL] = 507, [ERROR_SYSTEM] = 500,     [ERROR_WOULD_BLOCK] = 500,
+    [ERROR_NONE] = 500,         [ERROR_UNREADABLE] = 400, [ERROR_INVALID] = 422,     [ERROR_TOO_LARGE] = 413,
+    [ERROR_OVER_BUDGET] = 413,  [ERROR_NOT_FOUND] = 404,  [ERROR_CONFLICT] = 409,    [ERROR_STALE] = 412,
+    [ERROR_UNAUTHORIZED] = 401, [ERROR_FORBIDDEN] = 403,  [ERROR_METHOD] = 405,      [ERROR_BUSY] = 503,
+    [ERROR_DISK_FULL] = 507,    [ERROR_SYSTEM] = 500,     [ERROR_WOULD_BLOCK] = 500,
 };
 
 static const unsigned reply_statuses[] = {

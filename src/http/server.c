@@ -59,9 +59,9 @@ bool server_start(struct server *server, error *err)
     if (server->connections && server->events && server->metrics)
         server->daemon = MHD_start_daemon(
             MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-            request_advance, server, MHD_OPTION_ARRAY, options, MHD_OPTION_NOTIFY_CONNECTION, connection_changed, server,
-            MHD_OPTION_URI_LOG_CALLBACK, request_begin, server, MHD_OPTION_NOTIFY_COMPLETED, request_end, server,
-            MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL, MHD_OPTION_END);
+            request_advance, server, MHD_OPTION_ARRAY, options, MHD_OPTION_NOTIFY_CONNECTION, connection_changed,
+            server, MHD_OPTION_URI_LOG_CALLBACK, request_begin, server, MHD_OPTION_NOTIFY_COMPLETED, request_end,
+            server, MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL, MHD_OPTION_END);
     if (server->daemon)
         return true;
     free_parts(server);

@@ -13,8 +13,9 @@ bool percent_decode(struct arena *arena, bytes encoded, bool in_query, const cha
         int byte = (unsigned char)encoded.data[at];
         if (byte == '%') {
             if (at + 2 >= encoded.size || hex_value(encoded.data[at + 1]) < 0 || hex_value(encoded.data[at + 2]) < 0)
-                return fail(err, ERROR_UNREADABLE, "in '%.*s', a %% is not followed by two hex digits; write it as %%25",
-                            (int)encoded.size, encoded.data);
+                return fail(err, ERROR_UNREADABLE,
+                            "in '%.*s', a %% is not followed by two hex digits; write it as %%25", (int)encoded.size,
+                            encoded.data);
             byte = hex_value(encoded.data[at + 1]) * 16 + hex_value(encoded.data[at + 2]);
             at += 2;
         } else if (byte == '+' && in_query) {
@@ -25,7 +26,8 @@ bool percent_decode(struct arena *arena, bytes encoded, bool in_query, const cha
     }
     out[size] = '\0';
     if (!is_ascii && (strlen(out) < size || !utf8_is_valid((bytes){out, size})))
-        return fail(err, ERROR_INVALID, "'%.*s' must decode to UTF-8 text without %%00", (int)encoded.size, encoded.data);
+        return fail(err, ERROR_INVALID, "'%.*s' must decode to UTF-8 text without %%00", (int)encoded.size,
+                    encoded.data);
     *text = out;
     return true;
 }

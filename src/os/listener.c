@@ -22,8 +22,8 @@ bool listener_resolve(struct listener *listener, const char *host, int port, err
     if (fault)
         return fail(err, ERROR_INVALID, "'%s' is no address to bind (%s); give one such as 127.0.0.1 or 0.0.0.0", host,
                     gai_strerror(fault));
-    *listener = (struct listener){
-        .address_size = found->ai_addrlen, .is_loopback = is_loopback(found->ai_addr), .socket = -1};
+    *listener =
+        (struct listener){.address_size = found->ai_addrlen, .is_loopback = is_loopback(found->ai_addr), .socket = -1};
     memcpy(&listener->address, found->ai_addr, found->ai_addrlen);
     freeaddrinfo(found);
     return true;
@@ -43,13 +43,16 @@ bool listener_open(struct listener *listener, error *err)
         if (file >= 0)
             close(file);
         if (fault == EADDRINUSE)
-            return fail(err, ERROR_CONFLICT, "port %s on %s is in use; stop the program that has it, or choose another "
-                        "with --port", port, host);
+            return fail(err, ERROR_CONFLICT,
+                        "port %s on %s is in use; stop the program that has it, or choose another "
+                        "with --port",
+                        port, host);
         return fail(err, ERROR_SYSTEM, "cannot listen on %s port %s: %s; choose another with %s", host, port,
                     strerror(fault), fault == EACCES ? "--port" : "--bind");
     }
     listener->socket = file;
     const char *reachable = strcmp(host, "0.0.0.0") == 0 ? "127.0.0.1" : strcmp(host, "::") == 0 ? "::1" : host;
-    snprintf(listener->url, sizeof listener->url, strchr(host, ':') ? "http://[%s]:%s" : "http://%s:%s", reachable, port);
+    snprintf(listener->url, sizeof listener->url, strchr(host, ':') ? "http://[%s]:%s" : "http://%s:%s", reachable,
+             port);
     return true;
 }

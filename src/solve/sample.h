@@ -22,7 +22,8 @@ static inline size_t track_part(const struct rig *rig, const struct track *track
     return text_map_find(&rig->by_path, track->rig_path, track->rig_path_hash);
 }
 
-/* Fills `local`, one state a part, with the rest pose and then `clip` (which may be NULL) at `time`. Gives a track whose part the rig lacks, or NULL when there is none. */
+/* Fills `local`, one state a part, with the rest pose and then `clip` (which may be NULL) at `time`. Gives a track
+ * whose part the rig lacks, or NULL when there is none. */
 const struct track *sample_pose(const struct rig *rig, const struct clip *clip, double time, part_state *local);
 
 /* The rig of a clip that has none: a plain part for every track path and its ancestors. */

@@ -41,6 +41,8 @@ struct outcome {
     bool reached;
     double residual;
     LIST(size_t) limited_by; /* parts */
+    LIST(size_t) chain;      /* the parts that the gesture turns to reach its target, root first; empty for a trunk */
+    LIST(size_t) pins;       /* the anchors that a trunk drag held */
 };
 
 /* Changes `local` from the base pose to the answer, and adds each property it set to `changed`. Both hold one item a
