@@ -39,12 +39,13 @@ struct landing_query {
 struct landing_entry {
     double time;
     const char *path;
-    const struct sprite *sprite; /* or NULL; in world space, the one that reaches the edge */
+    const struct sprite *sprite; /* NULL for a null or dangling key, and in world space */
     double edge;                 /* NAN in a gap */
     double step;                 /* from the entry before it on its path; NAN when either has no edge */
     /* What the rule holds against the threshold; the answer is the last entry where this is greater. For step, the
      * size of `step`; for settle, how far the entry before was from where the edge ends. NAN as `step` is. */
     double motion;
+    bool close_call; /* float32 arithmetic could put this step on the other side of the threshold */
 };
 
 struct landing {
@@ -70,6 +71,21 @@ struct landing_query landing_defaults(void);
 /* Fails for a sprite whose size or pixels cannot be had, and past the limits of world space. */
 bool find_landing(struct arena *arena, const struct subject *subject, const struct landing_query *query,
                   struct landing *found, error *err);
+
+/* Sprite keys by time, then by path, then as written. */
+struct keyframes {
+    const struct landing_entry *entries;
+    box *bounds; /* one an entry; empty in a gap */
+    size_t count;
+    notice_list warnings;
+};
+
+/* Of the query, only path, measure and alpha count. */
+bool list_keyframes(struct arena *arena, const struct subject *subject, const struct landing_query *query,
+                    struct keyframes *list, error *err);
+
+/* True when some position, rotation or scale differs between keys: what only world space can see. */
+bool clip_moves_parts(const struct clip *clip);
 
 static inline double edge_of(box bounds, landing_edge edge)
 {
