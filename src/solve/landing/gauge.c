@@ -1,10 +1,5 @@
 #include "solve/landing/gauge.h"
 
-static const char *label_of(const struct sprite *sprite)
-{
-    return sprite->name ? sprite->name : sprite->id;
-}
-
 static bool note_dangling(struct gauge *gauge, const char *id, const char *path)
 {
     if (text_map_get(&gauge->dangling, id) != NOT_FOUND)
@@ -12,10 +7,10 @@ static bool note_dangling(struct gauge *gauge, const char *id, const char *path)
     if (!text_map_put(gauge->arena, &gauge->dangling, id, 0))
         return false;
     if (gauge->dangling.count <= MOST_DANGLING_WARNINGS)
-        return notice_add(gauge->arena, gauge->warnings, "dangling-sprite",
+        return notice_add(gauge->arena, gauge->warnings, CODE_DANGLING,
                           "the sprite '%s' on '%s' does not exist, and counts as null", id, path_label(path));
     return gauge->dangling.count > MOST_DANGLING_WARNINGS + 1 ||
-           notice_add(gauge->arena, gauge->warnings, "dangling-sprite", "further sprites do not exist either");
+           notice_add(gauge->arena, gauge->warnings, CODE_DANGLING, "further sprites do not exist either");
 }
 
 bool gauge_resolve(struct gauge *gauge, const char *id, const char *path, const struct sprite **sprite, error *err)
@@ -30,13 +25,13 @@ static const struct image *load_image(const struct gauge *gauge, const struct sp
     const image_source *images = gauge->subject->images;
     if (!sprite->image || !images) {
         error_set(err, ERROR_INVALID, "the sprite '%s' has no image, so no pixels; give it one, or use measure=bounds",
-                  label_of(sprite));
+                  sprite_label(sprite));
         return NULL;
     }
     const struct image *image = images->load(images->context, sprite->image, err);
     /* The request was readable and its clip was found, whatever is wrong with the image. */
     if (!image && (err->kind == ERROR_NOT_FOUND || err->kind == ERROR_UNREADABLE || err->kind == ERROR_INVALID))
-        error_set(err, ERROR_INVALID, "the pixels of the sprite '%s' are missing: %s", label_of(sprite), err->message);
+        error_set(err, ERROR_INVALID, "the pixels of the sprite '%s' are missing: %s", sprite_label(sprite), err->message);
     return image;
 }
 
@@ -88,7 +83,7 @@ bool gauge_box(struct gauge *gauge, const struct sprite *sprite, box *bounds, er
     if (!sprite)
         return true;
     if (sprite->unreadable)
-        return fail(err, ERROR_INVALID, "the sprite '%s' cannot be measured: %s", label_of(sprite), sprite->unreadable);
+        return fail(err, ERROR_INVALID, "the sprite '%s' cannot be measured: %s", sprite_label(sprite), sprite->unreadable);
     if (gauge->measure == MEASURE_BOUNDS) {
         *bounds = finite_or_empty(sprite_bounds(sprite));
         return true;

@@ -34,9 +34,3 @@ bool gauge_resolve(struct gauge *gauge, const char *id, const char *path, const 
 bool gauge_box(struct gauge *gauge, const struct sprite *sprite, box *bounds, error *err);
 /* The upright box round the sprite's corners or opaque pixels under `matrix`. */
 bool gauge_placed_box(struct gauge *gauge, const struct sprite *sprite, affine matrix, box *bounds, error *err);
-
-/* How a message calls a part. */
-static inline const char *path_label(const char *path)
-{
-    return *path ? path : "(root)";
-}

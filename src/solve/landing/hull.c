@@ -1,5 +1,7 @@
 #include "solve/landing/hull.h"
 
+#include "solve/landing/landing.h"
+
 #include <stdlib.h>
 
 /* A sprite's place in its image, in pixels from the top left. Unity's rectangles can be fractional. */
@@ -25,7 +27,7 @@ static bool find_area(const struct sprite *sprite, const struct image *image, ar
         return fail(err, ERROR_INVALID,
                     "the sprite '%s' lies at %g, %g, %g x %g, outside its image of %zu x %zu; slice or export the "
                     "sheet again",
-                    sprite->name ? sprite->name : sprite->id, place->x, place->y, place->width, place->height,
+                    sprite_label(sprite), place->x, place->y, place->width, place->height,
                     image->width, image->height);
     if (place->width > 0 && place->height > 0) {
         place->first_column = (size_t)clamp(floor(place->x), 0, width);

@@ -66,6 +66,12 @@ bool find_landing(struct arena *arena, const struct subject *subject, const stru
     return true;
 }
 
+const struct landing_entry *answer_of(const struct landing *found)
+{
+    static const struct landing_entry none = {.time = NAN, .edge = NAN, .step = NAN, .motion = NAN};
+    return found->moved ? &found->entries[found->index] : &none;
+}
+
 bool list_keyframes(struct arena *arena, const struct subject *subject, const struct landing_query *query,
                     struct keyframes *list, error *err)
 {

@@ -7,6 +7,7 @@
 
 /* A length that passes a threshold by no more than this counts as equal to it. */
 #define EQUAL_WITHIN 1e-6
+#define MOST_ALPHA 255
 
 typedef enum { EDGE_LEFT, EDGE_RIGHT, EDGE_BOTTOM, EDGE_TOP } landing_edge;
 typedef enum { MEASURE_BOUNDS, MEASURE_PIXELS } landing_measure;
@@ -65,12 +66,17 @@ struct landing {
 /* Codes that mean that the question was wrong or the files are broken, rather than that the clip is still. */
 #define CODE_NO_SUCH_PATH "no-such-path"
 #define CODE_UNRESOLVED "unresolved-sprites"
+/* The code of a warning. */
+#define CODE_DANGLING "dangling-sprite"
 
 struct landing_query landing_defaults(void);
 
 /* Fails for a sprite whose size or pixels cannot be had, and past the limits of world space. */
 bool find_landing(struct arena *arena, const struct subject *subject, const struct landing_query *query,
                   struct landing *found, error *err);
+
+/* The entry that was found; for -1, one whose numbers are NAN and whose path is NULL. */
+const struct landing_entry *answer_of(const struct landing *found);
 
 /* Sprite keys by time, then by path, then as written. */
 struct keyframes {
@@ -91,4 +97,15 @@ static inline double edge_of(box bounds, landing_edge edge)
 {
     const double edges[] = {bounds.left, bounds.right, bounds.bottom, bounds.top};
     return edges[edge];
+}
+
+/* How a message calls a part. */
+static inline const char *path_label(const char *path)
+{
+    return *path ? path : "(root)";
+}
+
+static inline const char *sprite_label(const struct sprite *sprite)
+{
+    return sprite->name ? sprite->name : sprite->id;
 }

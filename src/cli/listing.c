@@ -1,0 +1,90 @@
+#include "cli/listing.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+
+static bool append_notice(struct arena *arena, notice_list *list, notice item)
+{
+    notice *added = list_add(arena, list);
+    if (added)
+        *added = item;
+    return added != NULL;
+}
+
+bool add_file_warnings(const struct scan_item *item, notice_list *warnings, error *err)
+{
+    const notice_list *of_file = &item->asset->warnings;
+    notice_list all = {0};
+    bool names_dangling = false; /* a reader knows why a reference dangles, so its warning is the better one */
+    for (size_t i = 0; i < of_file->count; i++) {
+        names_dangling |= text_equal(of_file->items[i].code, CODE_DANGLING);
+        if (!append_notice(item->scratch, &all, of_file->items[i]))
+            return fail_memory(err);
+    }
+    for (size_t i = 0; i < warnings->count; i++)
+        if (!(names_dangling && text_equal(warnings->items[i].code, CODE_DANGLING)) &&
+            !append_notice(item->scratch, &all, warnings->items[i]))
+            return fail_memory(err);
+    *warnings = all;
+    return true;
+}
+
+void add_plain(buffer *out, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        uint32_t code = 0;
+        size_t size = utf8_decode(text, left, &code);
+        bool printable = size > 0 && code >= 0x20 && (code < 0x7F || code > 0x9F);
+        if (printable)
+            buffer_add(out, text, size);
+        else
+            buffer_format(out, "\\x%02x", (unsigned char)*text);
+        text += printable ? size : 1;
+        left -= printable ? size : 1;
+    }
+}
+
+void add_title(buffer *out, const struct scan_item *item)
+{
+    add_plain(out, item->path);
+    if (item->asset && item->asset->tag) {
+        buffer_char(out, '#');
+        add_plain(out, item->asset->tag);
+    }
+}
+
+void add_warning_lines(buffer *out, const struct scan_item *item, const notice_list *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        add_title(out, item);
+        buffer_text(out, ": warning: ");
+        add_plain(out, warnings->items[i].message);
+        buffer_char(out, '\n');
+    }
+}
+
+void write_source(writer *json, const struct scan_item *item)
+{
+    write_text(json, "source", item->path);
+    write_text(json, "name", item->name);
+}
+
+void print_bytes(bytes text, FILE *to)
+{
+    if (text.size)
+        fwrite(text.data, 1, text.size, to);
+}
+
+void print_json_row(bytes row, size_t index, size_t count)
+{
+    print_bytes(row, stdout);
+    fputs(index + 1 < count ? ",\n" : "\n", stdout);
+}
+
+int report_no_clips(void)
+{
+    fputs("splitpin: no clips were found; name Unity .anim files, Aseprite files, sheets' JSON, a folder that holds "
+          "some, or a folder of numbered PNGs\n",
+          stderr);
+    return EXIT_FAILED;
+}
