@@ -1,8 +1,8 @@
 /* splitpin landing */
+#include "codec/landing.h"
 #include "base/text.h"
 #include "cli/file_options.h"
 #include "cli/landing_rows.h"
-#include "codec/landing.h"
 #include "os/files.h"
 #include "render/report.h"
 
@@ -109,8 +109,9 @@ static bool save_report(struct arena *arena, const struct landing_job *job, cons
         entries[i] = ((const struct answer *)answers->items[i])->report;
     buffer page = {0};
     write_report(&job->query, entries, answers->count, &page);
-    bool saved = page.failed ? fail_memory(err)
-                             : make_parent_folders(job->report, err) && file_write(job->report, buffer_bytes(&page), err);
+    bool saved = page.failed
+                     ? fail_memory(err)
+                     : make_parent_folders(job->report, err) && file_write(job->report, buffer_bytes(&page), err);
     buffer_free(&page);
     return saved;
 }
@@ -134,7 +135,8 @@ static int judge(const struct landing_job *job, const scan_results *answers)
 
     bool bad = complain(counts[CLIP_FAILED], total, "could not be measured");
     bad |= complain(counts[CLIP_UNRESOLVED], total, "had no sprite that resolves");
-    bad |= complain(path_unmatched ? counts[CLIP_LACKS_PATH] : 0, total, "had nothing at --path, and no other clip did");
+    bad |=
+        complain(path_unmatched ? counts[CLIP_LACKS_PATH] : 0, total, "had nothing at --path, and no other clip did");
     bad |= complain(job->require ? unlanded : 0, total, "had no landing, which --require asks for");
     return bad ? EXIT_FAILED : EXIT_DONE;
 }

@@ -3,47 +3,51 @@
 void landing_fields(struct landing_query *query, field fields[LANDING_FIELD_COUNT])
 {
     fields[LANDING_FIELD_THRESHOLD] = (field){"threshold",
-                        FIELD_NUMBER,
-                        &query->threshold,
-                        .required = true,
-                        .not_negative = true,
-                        .placeholder = "N",
-                        .help = "the most that an edge may move, in units, and count as still"};
+                                              FIELD_NUMBER,
+                                              &query->threshold,
+                                              .required = true,
+                                              .not_negative = true,
+                                              .placeholder = "N",
+                                              .help = "the most that an edge may move, in units, and count as still"};
     fields[LANDING_FIELD_EDGE] = (field){"edge",
-                        FIELD_WORD,
-                        &query->edge,
-                        .words = edge_names,
-                        .placeholder = "EDGE",
-                        .help = "left, right, bottom (default) or top"};
+                                         FIELD_WORD,
+                                         &query->edge,
+                                         .words = edge_names,
+                                         .placeholder = "EDGE",
+                                         .help = "left, right, bottom (default) or top"};
     fields[LANDING_FIELD_PATH] = (field){"path", FIELD_TEXT, &query->path, .placeholder = "PATH",
-                        .help = "only this part; '' is the root (default: every part)"};
-    fields[LANDING_FIELD_MEASURE] = (field){"measure",
-                        FIELD_WORD,
-                        &query->measure,
-                        .words = measure_names,
-                        .placeholder = "MEASURE",
-                        .help = "bounds (default), the sprite's rectangle, or pixels, its opaque pixels"};
-    fields[LANDING_FIELD_ALPHA] = (field){"alpha",
-                        FIELD_NUMBER,
-                        &query->alpha,
-                        .max = MOST_ALPHA,
-                        .placeholder = "N",
-                        .help = "a pixel is opaque above this: 0 (default) to 255, or a fraction below 1"};
-    fields[LANDING_FIELD_SPACE] = (field){"space",
-                        FIELD_WORD,
-                        &query->space,
-                        .words = space_names,
-                        .placeholder = "SPACE",
-                        .help = "local (default), each sprite key alone, or world, the posed rig at each frame"};
+                                         .help = "only this part; '' is the root (default: every part)"};
+    fields[LANDING_FIELD_MEASURE] =
+        (field){"measure",
+                FIELD_WORD,
+                &query->measure,
+                .words = measure_names,
+                .placeholder = "MEASURE",
+                .help = "bounds (default), the sprite's rectangle, or pixels, its opaque pixels"};
+    fields[LANDING_FIELD_ALPHA] =
+        (field){"alpha",
+                FIELD_NUMBER,
+                &query->alpha,
+                .max = MOST_ALPHA,
+                .placeholder = "N",
+                .help = "a pixel is opaque above this: 0 (default) to 255, or a fraction below 1"};
+    fields[LANDING_FIELD_SPACE] =
+        (field){"space",
+                FIELD_WORD,
+                &query->space,
+                .words = space_names,
+                .placeholder = "SPACE",
+                .help = "local (default), each sprite key alone, or world, the posed rig at each frame"};
     fields[LANDING_FIELD_RULE] = (field){"rule",
-                        FIELD_WORD,
-                        &query->rule,
-                        &query->has_rule,
-                        .words = landing_rule_names,
-                        .placeholder = "RULE",
-                        .help = "step (default in local space) or settle (in world space)"};
-    fields[LANDING_FIELD_DETAIL] = (field){"detail", FIELD_FLAG, &query->detail,
-                        .help = "add every entry's edge and step, and the thresholds that give the same answer"};
+                                         FIELD_WORD,
+                                         &query->rule,
+                                         &query->has_rule,
+                                         .words = landing_rule_names,
+                                         .placeholder = "RULE",
+                                         .help = "step (default in local space) or settle (in world space)"};
+    fields[LANDING_FIELD_DETAIL] =
+        (field){"detail", FIELD_FLAG, &query->detail,
+                .help = "add every entry's edge and step, and the thresholds that give the same answer"};
 }
 
 static void write_detail(writer *json, const struct landing *found)

@@ -1,6 +1,6 @@
 /* The routes that measure a clip. */
-#include "codec/document.h"
 #include "codec/landing.h"
+#include "codec/document.h"
 #include "ops/operations.h"
 #include "ops/subject.h"
 
@@ -26,8 +26,8 @@ bool op_keyframes(struct call *call, error *err)
     const char *rig_id = NULL;
     field all[LANDING_FIELD_COUNT];
     landing_fields(&query, all);
-    const field fields[] = {all[LANDING_FIELD_PATH], all[LANDING_FIELD_MEASURE], all[LANDING_FIELD_ALPHA],
-                            {"rig", FIELD_TEXT, &rig_id}};
+    const field fields[] = {
+        all[LANDING_FIELD_PATH], all[LANDING_FIELD_MEASURE], all[LANDING_FIELD_ALPHA], {"rig", FIELD_TEXT, &rig_id}};
     struct stored_subject stored;
     struct keyframes list;
     if (!call_query(call, fields, COUNT(fields), err) || !open_for_query(call, &query, rig_id, &stored, err) ||

@@ -2,8 +2,7 @@
 
 #include <float.h>
 
-/* How far rounding to float32, or to six decimals, can move a time. */
-static double rounding_of(double time)
+double rounding_of(double time)
 {
     return 1e-6 + 2 * FLT_EPSILON * fabs(time);
 }
@@ -48,9 +47,9 @@ static void place_keys(const struct clip *clip, bool between, moment_list *momen
             double time = track->keys.items[k].time;
             moment *frame = frame_at(clip, moments->items, frame_count, time);
             if (frame)
-                frame->at = fmax(frame->at, time);
+                *frame = (moment){frame->time, fmax(frame->at, time), true};
             else if (between && time > 0 && time < clip->length)
-                moments->items[moments->count++] = (moment){time, time};
+                moments->items[moments->count++] = (moment){time, time, true};
         }
     }
 }

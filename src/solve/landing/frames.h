@@ -11,12 +11,16 @@ typedef struct {
     /* Where to evaluate the clip. Key times are often rounded (1/12 is stored as 0.083333336), so a key that is meant
      * for this moment can lie a hair after it; then this is that key's time. */
     double at;
+    bool keyed; /* some track has a key here */
 } moment;
 
 typedef struct {
     moment *items; /* by time; never empty */
     size_t count;
 } moment_list;
+
+/* How far rounding to float32, or to six decimals, can move a time. */
+double rounding_of(double time);
 
 /* Each frame, and the clip's end. With `keys`, also the time of every key between frames. `rig` is for the limit. */
 bool list_moments(struct arena *arena, const struct clip *clip, const struct rig *rig, bool keys, moment_list *moments,

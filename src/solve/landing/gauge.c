@@ -31,7 +31,8 @@ static const struct image *load_image(const struct gauge *gauge, const struct sp
     const struct image *image = images->load(images->context, sprite->image, err);
     /* The request was readable and its clip was found, whatever is wrong with the image. */
     if (!image && (err->kind == ERROR_NOT_FOUND || err->kind == ERROR_UNREADABLE || err->kind == ERROR_INVALID))
-        error_set(err, ERROR_INVALID, "the pixels of the sprite '%s' are missing: %s", sprite_label(sprite), err->message);
+        error_set(err, ERROR_INVALID, "the pixels of the sprite '%s' are missing: %s", sprite_label(sprite),
+                  err->message);
     return image;
 }
 
@@ -83,7 +84,8 @@ bool gauge_box(struct gauge *gauge, const struct sprite *sprite, box *bounds, er
     if (!sprite)
         return true;
     if (sprite->unreadable)
-        return fail(err, ERROR_INVALID, "the sprite '%s' cannot be measured: %s", sprite_label(sprite), sprite->unreadable);
+        return fail(err, ERROR_INVALID, "the sprite '%s' cannot be measured: %s", sprite_label(sprite),
+                    sprite->unreadable);
     if (gauge->measure == MEASURE_BOUNDS) {
         *bounds = finite_or_empty(sprite_bounds(sprite));
         return true;

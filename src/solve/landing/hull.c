@@ -27,8 +27,7 @@ static bool find_area(const struct sprite *sprite, const struct image *image, ar
         return fail(err, ERROR_INVALID,
                     "the sprite '%s' lies at %g, %g, %g x %g, outside its image of %zu x %zu; slice or export the "
                     "sheet again",
-                    sprite_label(sprite), place->x, place->y, place->width, place->height,
-                    image->width, image->height);
+                    sprite_label(sprite), place->x, place->y, place->width, place->height, image->width, image->height);
     if (place->width > 0 && place->height > 0) {
         place->first_column = (size_t)clamp(floor(place->x), 0, width);
         place->end_column = (size_t)clamp(ceil(right), 0, width);

@@ -117,23 +117,11 @@ static bool list_sprite_keys(struct gauge *gauge, const struct landing_query *qu
            fail_memory(err);
 }
 
-/* A path starts at the clip's root, as a track's does; one that is not there may still be a whole path in the rig. */
-static bool find_part(const struct stage *stage, const char *path, size_t *part, error *err)
-{
-    const char *whole = path ? path_join(stage->gauge->arena, stage->gauge->subject->clip->root, path) : "";
-    if (!whole)
-        return fail_memory(err);
-    *part = rig_find(stage->rig, whole);
-    if (*part == NO_PART && path)
-        *part = rig_find(stage->rig, path);
-    return true;
-}
-
 static bool list_samples(struct gauge *gauge, const struct landing_query *query, struct series *series, error *err)
 {
     struct stage stage;
     size_t part;
-    if (!stage_open(&stage, gauge, err) || !find_part(&stage, query->path, &part, err))
+    if (!stage_open(&stage, gauge, err) || !stage_find(&stage, query->path, &part, err))
         return false;
     series->rig = stage.rig;
     if (part == NO_PART)

@@ -19,6 +19,17 @@ bool stage_open(struct stage *stage, struct gauge *gauge, error *err)
     return (stage->watched && stage->local && stage->world && stage->drawn && stage->outlines) || fail_memory(err);
 }
 
+bool stage_find(const struct stage *stage, const char *path, size_t *part, error *err)
+{
+    const char *whole = path ? path_join(stage->gauge->arena, stage->gauge->subject->clip->root, path) : "";
+    if (!whole)
+        return fail_memory(err);
+    *part = rig_find(stage->rig, whole);
+    if (*part == NO_PART && path)
+        *part = rig_find(stage->rig, path);
+    return true;
+}
+
 static bool resolve_keys(struct gauge *gauge, const struct track *track, error *err)
 {
     const struct sprite *sprite;

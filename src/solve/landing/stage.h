@@ -16,6 +16,9 @@ struct stage {
 };
 
 bool stage_open(struct stage *stage, struct gauge *gauge, error *err);
+/* NO_PART when there is none. A path starts at the clip's root, as a track's does, or else at the rig's; NULL is the
+ * whole rig. */
+bool stage_find(const struct stage *stage, const char *path, size_t *part, error *err);
 /* Call once `watched` is set. Warns of dangling sprites there, and of tracks that drive no part. */
 bool stage_prepare(struct stage *stage, error *err);
 bool stage_pose(struct stage *stage, double time, error *err);

@@ -117,7 +117,8 @@ static bool explain_fixed_edge(const struct inquest *inquest, size_t frames)
 static bool explain_small_motion(const struct inquest *inquest)
 {
     const struct landing_query *query = inquest->query;
-    return conclude(inquest, "below-threshold", "the %s edge %s %.6g, which is not over the threshold of %g; try a lower one%s",
+    return conclude(inquest, "below-threshold",
+                    "the %s edge %s %.6g, which is not over the threshold of %g; try a lower one%s",
                     edge_names[query->edge],
                     query->rule == RULE_STEP ? "steps by at most" : "is never further from its final value than",
                     inquest->found->lowest_threshold, query->threshold, inquest->world_hint);
