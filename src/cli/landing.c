@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cli/file_options.h"
 #include "cli/landing_rows.h"
-#include "os/files.h"
 #include "render/report.h"
 
 struct landing_job {
@@ -65,14 +64,10 @@ static bool keep_answer(const struct landing_job *job, const struct landing_row 
 static bool measure_clip(void *context, const struct scan_item *item, struct arena *keep, void **result, error *err)
 {
     const struct landing_job *job = context;
-    struct landing_row row = {item, &job->files.sheet, &job->query};
+    struct landing_row row = {item, &job->files.sheet, &job->query, .failure = why_no_clip(item)};
     struct landing found;
     error failure;
-    if (!item->asset) {
-        row.failure = item->failure->message;
-    } else if (!item->asset->clip) {
-        row.failure = "this is a rig, not a clip; name its clips, and give it as --rig";
-    } else {
+    if (!row.failure) {
         struct subject subject = subject_of(item);
         if (find_landing(item->scratch, &subject, &job->query, &found, &failure) &&
             add_file_warnings(item, &found.warnings, &failure))
@@ -109,11 +104,7 @@ static bool save_report(struct arena *arena, const struct landing_job *job, cons
         entries[i] = ((const struct answer *)answers->items[i])->report;
     buffer page = {0};
     write_report(&job->query, entries, answers->count, &page);
-    bool saved = page.failed
-                     ? fail_memory(err)
-                     : make_parent_folders(job->report, err) && file_write(job->report, buffer_bytes(&page), err);
-    buffer_free(&page);
-    return saved;
+    return save_output(job->report, &page, err);
 }
 
 static bool complain(size_t count, size_t total, const char *what)

@@ -68,19 +68,20 @@ static void add_detail_table(buffer *out, const struct landing *found)
 
 void add_text_row(buffer *out, const struct landing_row *row)
 {
+    if (!row->found) {
+        add_failure_line(out, row->item, row->failure);
+        return;
+    }
     add_title(out, row->item);
-    buffer_text(out, row->found ? ": " : ": error: ");
-    if (row->found)
-        add_answer(out, row);
-    else
-        add_plain(out, row->failure);
+    buffer_text(out, ": ");
+    add_answer(out, row);
     if (assumed_by(row)) {
         buffer_text(out, " [assuming ");
         add_assumptions(out, row);
         buffer_char(out, ']');
     }
     buffer_char(out, '\n');
-    if (row->found && row->query->detail)
+    if (row->query->detail)
         add_detail_table(out, row->found);
 }
 

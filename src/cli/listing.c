@@ -2,6 +2,14 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "os/files.h"
+
+const char *why_no_clip(const struct scan_item *item)
+{
+    if (!item->asset)
+        return item->failure->message;
+    return item->asset->clip ? NULL : "this is a rig, not a clip; name its clips, and give it as --rig";
+}
 
 static bool append_notice(struct arena *arena, notice_list *list, notice item)
 {
@@ -53,6 +61,14 @@ void add_title(buffer *out, const struct scan_item *item)
     }
 }
 
+void add_failure_line(buffer *out, const struct scan_item *item, const char *failure)
+{
+    add_title(out, item);
+    buffer_text(out, ": error: ");
+    add_plain(out, failure);
+    buffer_char(out, '\n');
+}
+
 void add_warning_lines(buffer *out, const struct scan_item *item, const notice_list *warnings)
 {
     for (size_t i = 0; i < warnings->count; i++) {
@@ -79,6 +95,14 @@ void print_json_row(bytes row, size_t index, size_t count)
 {
     print_bytes(row, stdout);
     fputs(index + 1 < count ? ",\n" : "\n", stdout);
+}
+
+bool save_output(const char *path, buffer *content, error *err)
+{
+    bool saved = content->failed ? fail_memory(err)
+                                 : make_parent_folders(path, err) && file_write(path, buffer_bytes(content), err);
+    buffer_free(content);
+    return saved;
 }
 
 int report_no_clips(void)

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+/* Why the item has no clip to measure, or NULL. */
+const char *why_no_clip(const struct scan_item *item);
+
 static inline struct subject subject_of(const struct scan_item *item)
 {
     return (struct subject){item->asset->clip, item->asset->rig, &item->images};
@@ -19,6 +22,7 @@ bool add_file_warnings(const struct scan_item *item, notice_list *warnings, erro
 void add_plain(buffer *out, const char *text);
 /* The file, and after a '#' the tag if there is one. */
 void add_title(buffer *out, const struct scan_item *item);
+void add_failure_line(buffer *out, const struct scan_item *item, const char *failure);
 /* Lines for stderr. */
 void add_warning_lines(buffer *out, const struct scan_item *item, const notice_list *warnings);
 
@@ -28,5 +32,7 @@ void write_source(writer *json, const struct scan_item *item);
 /* One item of a JSON array, on a line of its own. */
 void print_json_row(bytes row, size_t index, size_t count);
 void print_bytes(bytes text, FILE *to);
+/* Writes a report, making its folder if need be, and frees the buffer. */
+bool save_output(const char *path, buffer *content, error *err);
 /* The exit code of a scan that found nothing. */
 int report_no_clips(void);
