@@ -57,3 +57,12 @@ COMMAND(command_health)
 #include "solve/posing/gesture.h"
 __attribute__((weak)) bool apply_gesture(struct arena *a, const struct rig *r, const struct gesture *g, part_state *l, property_set *c, struct outcome *o, error *err)
 { (void)a, (void)r, (void)g, (void)l, (void)c, (void)o; *err = (error){ERROR_SYSTEM, "", "the solver is not built yet"}; return false; }
+
+#include "formats/unity/project.h"
+#include "render/report.h"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define MISSING(what) (*err = (error){ERROR_SYSTEM, "", what " is not built yet"}, 0)
+__attribute__((weak)) bool describe_landing(struct arena *scratch, struct arena *keep, const char *source, const motion_plot *plot, const notice_list *warnings, report_entry *entry, error *err) { return MISSING("the report"); }
+__attribute__((weak)) void write_report(const struct landing_query *query, const report_entry *entries, size_t count, buffer *out) {}
+__attribute__((weak)) struct unity_project *unity_project_open(struct arena *arena, const struct source *source, parallel_runner *runner, error *err) { (void)MISSING("the Unity reader"); return NULL; }
+__attribute__((weak)) unity_result *unity_read(struct unity_project *project, const unity_options *options, const char *const *paths, size_t count, error *err) { (void)MISSING("the Unity reader"); return NULL; }
