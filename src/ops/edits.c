@@ -1,0 +1,152 @@
+/* Changing a stored clip or rig without sending all of it. */
+#include "codec/edits.h"
+
+#include "codec/pose.h"
+#include "ops/documents.h"
+#include "ops/operations.h"
+#include "ops/storage/internals.h"
+
+typedef struct {
+    const json_t *body;
+    clip_edit edit;
+
+    /* Of the keys route. */
+    double time;
+    sparse_pose pose;
+    const char *rig;
+} clip_request;
+
+static const struct rig *find_rig(void *change, const char *id)
+{
+    error ignored;
+    const struct document *rig = change_get(change, DOCUMENT_RIG, id, &ignored);
+    return rig ? rig->rig : NULL;
+}
+
+static bool start_edit(struct change *change, const struct clip *clip, clip_request *request, error *err)
+{
+    const char *id = request->rig ? request->rig : clip->rig;
+    const struct document *rig = id ? change_get(change, DOCUMENT_RIG, id, err) : NULL;
+    if (id && !rig)
+        return request->rig && err->kind == ERROR_NOT_FOUND && fail_at(err, "rig", ERROR_INVALID, "%s", err->message);
+    return clip_edit_start(&request->edit, change->arena, clip, rig ? rig->rig : NULL, err);
+}
+
+static bool key_entry(clip_edit *edit, const pose_entry *entry, double time, error *err)
+{
+    const char *path = path_below(edit->clip->root, entry->path);
+    if (!path)
+        return fail(err, ERROR_INVALID, "the clip's tracks start at '%s', so it cannot key '%s'", edit->clip->root,
+                    entry->path);
+    for (property which = 0; which < PROPERTY_COUNT; which++)
+        if ((entry->given & PROPERTY_BIT(which)) &&
+            !edit_set_key(edit, path, which, &(struct key){time, state_get(&entry->state, which)}, false, err))
+            return false;
+    return true;
+}
+
+static bool key_pose(struct change *change, const struct document *current, void *context, error *err)
+{
+    clip_request *request = context;
+    if (!start_edit(change, current->clip, request, err))
+        return false;
+    for (size_t i = 0; i < request->pose.count; i++)
+        if (!key_entry(&request->edit, &request->pose.items[i], request->time, err))
+            return fail_within(err, request->pose.items[i].path) || fail_within(err, "pose");
+    return clip_edit_finish(&request->edit, err) && change_put_clip(change, current->id, request->edit.clip, err);
+}
+
+static bool edit_clip(struct change *change, const struct document *current, void *context, error *err)
+{
+    clip_request *request = context;
+    return start_edit(change, current->clip, request, err) &&
+           apply_clip_edits(&request->edit, request->body, (rig_finder){find_rig, change}, err) &&
+           (change_put_clip(change, current->id, request->edit.clip, err) || fail_in_result(err));
+}
+
+static const json_t *read_request(struct call *call, error *err)
+{
+    return call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
+}
+
+static bool rewrite_clip(struct call *call, const char *action, rewrite_fn *apply, clip_request *request, error *err)
+{
+    writer reply;
+    if (!call_rewrite(call, &(rewrite){DOCUMENT_CLIP, action, true, apply, request}, &reply, err))
+        return false;
+    write_notices(&reply, "warnings", &request->edit.warnings);
+    close_object(&reply);
+    return true;
+}
+
+bool op_set_keys(struct call *call, error *err)
+{
+    clip_request request = {read_request(call, err)};
+    const json_t *pose = NULL;
+    const field fields[] = {
+        {"time", FIELD_NUMBER, &request.time, .required = true, .not_negative = true},
+        {"pose", FIELD_OBJECT, &pose, .required = true},
+        {"rig", FIELD_TEXT, &request.rig},
+    };
+    return request.body && read_fields(call->arena, request.body, fields, COUNT(fields), err) &&
+           (read_pose(call->arena, pose, &request.pose, err) || fail_within(err, "pose")) &&
+           rewrite_clip(call, "keys", key_pose, &request, err);
+}
+
+bool op_edit_clip(struct call *call, error *err)
+{
+    clip_request request = {read_request(call, err)};
+    return request.body && rewrite_clip(call, "edit", edit_clip, &request, err);
+}
+
+typedef struct {
+    const json_t *body;
+    rig_edit edit;
+    text_list carried;
+} rig_request;
+
+static bool carry_clip(struct change *change, const char *id, rig_request *request, error *err)
+{
+    const struct document *stored = change_get(change, DOCUMENT_CLIP, id, err);
+    if (!stored)
+        return false;
+    const struct clip *clip = edit_carry_tracks(&request->edit, stored->clip, err);
+    if (!clip && err->kind == ERROR_INVALID)
+        return fail(err, ERROR_CONFLICT, "the clip '%s' cannot follow the move: %s; mend the clip first", id,
+                    err->message);
+    if (!clip)
+        return false;
+    bool moved = strcmp(clip->root, stored->clip->root) != 0;
+    for (size_t i = 0; !moved && i < clip->tracks.count; i++)
+        moved = strcmp(clip->tracks.items[i].path, stored->clip->tracks.items[i].path) != 0;
+    return !moved ||
+           (change_put_clip(change, id, clip, err) && (text_list_add(change->arena, &request->carried, id) || fail_memory(err)));
+}
+
+static bool edit_rig(struct change *change, const struct document *current, void *context, error *err)
+{
+    rig_request *request = context;
+    if (!rig_edit_start(&request->edit, change->arena, current->rig, err) ||
+        !apply_rig_edits(&request->edit, request->body, err) ||
+        !(change_put_rig(change, current->id, request->edit.rig, err) || fail_in_result(err)))
+        return false;
+    document_records clips = {0};
+    document_filter users = {.prefix = "", .after = "", .rig = current->id, .limit = -1};
+    if (request->edit.moves.count > 0 && !records_list_documents(change->database, change->arena, &users, &clips, err))
+        return false;
+    for (size_t i = 0; i < clips.count; i++)
+        if (!carry_clip(change, clips.items[i].id, request, err))
+            return false;
+    return true;
+}
+
+bool op_edit_rig(struct call *call, error *err)
+{
+    rig_request request = {read_request(call, err)};
+    writer reply;
+    if (!request.body || !call_rewrite(call, &(rewrite){DOCUMENT_RIG, "edit", true, edit_rig, &request}, &reply, err))
+        return false;
+    write_texts(&reply, "clips", &request.carried);
+    close_object(&reply);
+    return true;
+}
