@@ -30,9 +30,9 @@ static inline double to_degrees(double radians)
 {
     return radians * (180 / PI);
 }
-static inline double clamp(double value, double low, double high)
+static inline double clamp(double number, double low, double high)
 {
-    return value < low ? low : value > high ? high : value;
+    return number < low ? low : number > high ? high : number;
 }
 
 static inline vec2 vec_add(vec2 a, vec2 b)

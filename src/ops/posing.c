@@ -131,6 +131,7 @@ static bool answer(struct posing *posing, error *err)
     if ((items > MOST_QUICK_ITEMS && !call_needs_worker(call, err)) || !resolve_gesture(posing, err))
         return false;
     if (!make_base_pose(posing, err) ||
+        (gesture_is_heavy(rig, gesture, posing->local) && !call_needs_worker(call, err)) ||
         !apply_gesture(call->arena, rig, gesture, posing->local, posing->changed, &posing->reply.outcome, err))
         return false;
     if ((posing->request.world != WORLD_NONE || posing->request.draw) && !place_in_world(posing, err))

@@ -1,7 +1,7 @@
 /* One pointer event, applied to a base pose. Points are in world space and angles in degrees. */
 #pragma once
 
-#include "model/rig.h"
+#include "solve/posing/roles.h"
 
 typedef enum {
     SOLVER_POSE,
@@ -40,12 +40,16 @@ struct outcome {
     size_t part;
     bool reached;
     double residual;
-    LIST(size_t) limited_by; /* parts */
-    LIST(size_t) chain;      /* the parts that the gesture turns to reach its target, root first; empty for a trunk */
-    LIST(size_t) pins;       /* the anchors that a trunk drag held */
+    part_list limited_by; /* parts */
+    part_list chain;      /* the ancestors that ik or bend pulled on, root first */
+    part_list pins;       /* the anchors that a trunk drag held */
 };
 
 /* Changes `local` from the base pose to the answer, and adds each property it set to `changed`. Both hold one item a
  * part. An error's pointer names the request's field. */
 bool apply_gesture(struct arena *arena, const struct rig *rig, const struct gesture *gesture, part_state *local,
                    property_set *changed, struct outcome *outcome, error *err);
+
+/* True when the gesture could take more than a millisecond or two, whatever its target. It costs far less than the
+ * cheapest solve of its kind. `local` is the base pose. */
+bool gesture_is_heavy(const struct rig *rig, const struct gesture *gesture, const part_state *local);

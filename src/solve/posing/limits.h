@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/rig.h"
+#include "solve/posing/angles.h"
 
 /* The degrees by which `rotation` lies outside the part's limits, to the nearer end; 0 within them or with none. */
 double limit_excess(const struct part *part, double rotation);
@@ -17,12 +18,6 @@ turn_range turn_range_of(const struct part *part, double rotation);
 static inline bool range_is_free(turn_range range)
 {
     return isinf(range.high);
-}
-
-/* The same angle within half a turn of 0, in radians. */
-static inline double wrap_turn(double turn)
-{
-    return fabs(turn) <= PI ? turn : remainder(turn, 2 * PI);
 }
 
 /* The allowed turn that points nearest to the way that `turn` points; the shortest, where the range is free. */

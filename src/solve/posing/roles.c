@@ -1,5 +1,13 @@
 #include "solve/posing/roles.h"
 
+bool part_list_add(struct arena *arena, part_list *parts, size_t part)
+{
+    size_t *item = list_add(arena, parts);
+    if (item)
+        *item = part;
+    return item;
+}
+
 static role parent_role(const struct rig *rig, size_t part)
 {
     size_t parent = rig->parts.items[part].parent;

@@ -3,6 +3,10 @@
 
 #include "model/rig.h"
 
+typedef LIST(size_t) part_list;
+
+bool part_list_add(struct arena *arena, part_list *parts, size_t part);
+
 /* How many ancestors `part` has, the root included. */
 size_t ancestor_count(const struct rig *rig, size_t part);
 /* How many ancestors `part` drives: its `chain`, else its unbroken run of limbs or of spines. The chain is its parent,
