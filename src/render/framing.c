@@ -1,0 +1,97 @@
+#include "render/framing.h"
+
+#include "render/skeleton.h"
+
+#define SKELETON_SIDE 512 /* for a picture with no art to take its resolution from */
+#define SLACK 1e-4        /* pixels */
+
+static double area_of(box bounds)
+{
+    return box_is_empty(bounds) ? 0 : (bounds.right - bounds.left) * (bounds.top - bounds.bottom);
+}
+
+void survey_add(survey *seen, struct stage *stage, double time)
+{
+    stage_pose(stage, time);
+    box bounds = stage_bounds(stage);
+    seen->bounds = box_union(seen->bounds, bounds);
+    seen->pose_area += area_of(bounds);
+    seen->poses++;
+    seen->sprites += stage->drawn_count;
+    double largest = seen->art_density > 0 ? INFINITY : 0;
+    for (size_t i = 0; i < stage->drawn_count; i++) {
+        const drawn_sprite *drawn = &stage->drawn[i];
+        box own = sprite_bounds(drawn->sprite);
+        double scale = fabs(affine_determinant(drawn->matrix));
+        seen->sprite_area += area_of(box_transform(drawn->matrix, own));
+        if (area_of(own) * scale > largest) {
+            largest = area_of(own) * scale;
+            seen->art_density = drawn->sprite->pixels_per_unit / sqrt(scale);
+            seen->art_corner = affine_point(drawn->matrix, (vec2){own.left, own.top});
+        }
+    }
+}
+
+static box shown_box(const survey *seen, const picture_options *options)
+{
+    if (options->has_view)
+        return (box){options->view[0], options->view[2], options->view[1], options->view[3]};
+    box shown = box_is_empty(seen->bounds) ? (box){0} : seen->bounds;
+    bool is_point = shown.left == shown.right && shown.bottom == shown.top;
+    return is_point ? (box){shown.left - 0.5, shown.right + 0.5, shown.bottom - 0.5, shown.top + 0.5} : shown;
+}
+
+/* `*on_grid` says that the art's pixels should fall on the picture's. */
+static double choose_density(const survey *seen, const picture_options *options, default_size fallback, double extent,
+                             double margin, bool *on_grid)
+{
+    double art = seen->art_density > 0 ? seen->art_density : (SKELETON_SIDE - 2 * margin) / extent;
+    *on_grid = !options->has_view && seen->art_density > 0 && !options->size;
+    if (options->size)
+        return fmax((double)options->size - 2 * margin, 1) / extent;
+    if (options->zoom > 0)
+        return art * options->zoom;
+    double most = fmin((fallback.side - 2 * margin) / extent, sqrt(fallback.pose_pixels / seen->pose_area));
+    *on_grid &= art <= most;
+    return fmin(art, most);
+}
+
+bool choose_framing(const struct stage *stage, const survey *seen, const picture_options *options, default_size fallback,
+                    framing *chosen, error *err)
+{
+    box shown = shown_box(seen, options);
+    double extent = fmax(shown.right - shown.left, shown.top - shown.bottom);
+    double margin = stage->skeleton && !options->has_view ? JOINT_RADIUS : 0;
+    bool on_grid;
+    double density = choose_density(seen, options, fallback, extent, margin, &on_grid);
+    vec2 grid = on_grid ? seen->art_corner : (vec2){shown.left, shown.top};
+    double left = floor((shown.left - grid.x) * density + SLACK) - margin;
+    double top = floor((grid.y - shown.top) * density + SLACK) - margin;
+    double width = ceil((shown.right - grid.x) * density - SLACK) + margin - left;
+    double height = ceil((grid.y - shown.bottom) * density - SLACK) + margin - top;
+    affine camera = {density, 0, 0, -density, -grid.x * density - left, grid.y * density - top};
+    if (!(density > 0) || !affine_is_finite(camera))
+        return fail(err, ERROR_INVALID, "the scene is too large or too small to draw; look for a part with an extreme "
+                                        "scale, or choose a 'view'");
+    if (!(width <= MOST_PICTURE_SIDE && height <= MOST_PICTURE_SIDE && width * height <= (double)MOST_PICTURE_PIXELS))
+        return fail(err, ERROR_TOO_LARGE,
+                    "the picture would be %.15g x %.15g pixels; the most is %d a side and %zu in all: lower 'zoom' or "
+                    "'size'",
+                    width, height, MOST_PICTURE_SIDE, MOST_PICTURE_PIXELS);
+    *chosen = (framing){(int)fmax(width, 1), (int)fmax(height, 1), density, camera};
+    return true;
+}
+
+bool check_workload(const survey *seen, const framing *chosen, size_t frames, error *err)
+{
+    double canvas_pixels = (double)chosen->width * chosen->height;
+    double sprite_pixels = fmin(seen->sprite_area * chosen->density * chosen->density,
+                                (double)seen->sprites * canvas_pixels);
+    double painted = (double)frames * (canvas_pixels + sprite_pixels / (double)seen->poses);
+    if (painted <= MOST_PAINTED_PIXELS)
+        return true;
+    return fail(err, ERROR_TOO_LARGE,
+                "drawing %zu poses at %d x %d paints about %.0f million pixels; the most is %.0f million: lower 'size', "
+                "'zoom' or 'fps'",
+                frames, chosen->width, chosen->height, painted / 1e6, MOST_PAINTED_PIXELS / 1e6);
+}

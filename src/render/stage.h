@@ -1,0 +1,41 @@
+/* A rig that can be posed at any time of a clip, and painted. */
+#pragma once
+
+#include "render/textures.h"
+#include "solve/world.h"
+
+typedef struct {
+    const struct clip *clip;    /* NULL for the rig at rest */
+    const struct rig *rig;      /* NULL for a clip that has none */
+    const image_source *images; /* or NULL */
+    const char *name;           /* what an export calls its files and its animation */
+} scene;
+
+struct stage {
+    struct arena *arena;
+    const struct clip *clip;
+    const struct rig *rig;
+    notice_list *notices;
+    bool flip_book; /* nothing blends, so the picture changes at keys only */
+    bool skeleton;
+    picture_filter filter;
+    texture_cache textures;
+    size_t *bone_parent; /* one a part: the joint that its bone starts at, or NO_PART */
+    bool has_roles;
+
+    /* The present pose. */
+    part_state *local;
+    affine *world;
+    bool *visible;
+    drawn_sprite *drawn;
+    size_t drawn_count;
+};
+
+/* Adds a notice for each thing of the scene that will not show. A scene with no sprite at all shows its skeleton. */
+bool stage_open(struct arena *arena, const scene *shown, const picture_options *options, notice_list *notices,
+                struct stage *stage, error *err);
+void stage_pose(struct stage *stage, double time);
+/* The world box round all that stage_paint would draw, but for the thickness of the skeleton. */
+box stage_bounds(const struct stage *stage);
+/* `camera` maps the world to the target's pixels. */
+bool stage_paint(struct stage *stage, canvas *target, affine camera, error *err);
