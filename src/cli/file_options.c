@@ -1,14 +1,15 @@
 #include "cli/file_options.h"
 
-bool read_file_options(struct invocation *invocation, const field *own, size_t own_count, scan_options *files,
-                       int *exit_code)
+bool read_any_file_options(struct invocation *invocation, const field *own, size_t own_count, scan_options *files,
+                           int *exit_code)
 {
     const field shared[] = {
         {"exclude", FIELD_TEXTS, &files->excludes, .placeholder = "GLOB",
          .help = "leave out the files and folders that match; may be repeated"},
         {"project", FIELD_TEXT, &files->project, .placeholder = "FOLDER",
          .help = "the Unity project (default: the nearest folder above that holds Assets)"},
-        {"rig", FIELD_TEXT, &files->rig, .placeholder = "PREFAB", .help = "the prefab that the Unity clips animate"},
+        {"rig", FIELD_TEXT, &files->rig, .placeholder = "FILE",
+         .help = "the prefab, or the JSON rig, that the clips animate"},
         {"frameRate", FIELD_NUMBER, &files->sheet.frame_rate, .positive = true, .placeholder = "N",
          .help = "frames a second, where a format has none (default 12)"},
         {"pivot", FIELD_POINT, &files->sheet.pivot, .placeholder = "X,Y",
@@ -27,7 +28,13 @@ bool read_file_options(struct invocation *invocation, const field *own, size_t o
         memcpy(all, own, own_count * sizeof *all);
     memcpy(all + own_count, shared, sizeof shared);
 
-    if (!read_options(invocation, all, own_count + COUNT(shared), &files->paths, exit_code))
+    return read_options(invocation, all, own_count + COUNT(shared), &files->paths, exit_code);
+}
+
+bool read_file_options(struct invocation *invocation, const field *own, size_t own_count, scan_options *files,
+                       int *exit_code)
+{
+    if (!read_any_file_options(invocation, own, own_count, files, exit_code))
         return false;
     if (files->paths.count == 0) {
         *exit_code = report_usage(invocation, "name at least one file or folder");

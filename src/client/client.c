@@ -15,7 +15,7 @@ struct transfer {
     CURL *curl;
     CURLU *url;
     struct curl_slist *headers;
-    buffer reply;
+    buffer reply, warnings;
     struct progress progress;
     char reason[CURL_ERROR_SIZE];
 };
@@ -114,6 +114,28 @@ static size_t collect(char *data, size_t size, size_t count, void *context)
     return reply->failed ? 0 : size * count;
 }
 
+static size_t collect_warnings(char *line, size_t size, size_t count, void *context)
+{
+    static const char name[] = "Splitpin-Warnings:";
+    size_t length = size * count;
+    if (length < sizeof name || strncasecmp(line, name, strlen(name)) != 0)
+        return length;
+    for (size_t i = strlen(name); i < length; i++) {
+        bool escaped = line[i] == '%' && i + 2 < length && hex_value(line[i + 1]) >= 0 && hex_value(line[i + 2]) >= 0;
+        buffer_char(context, (char)(escaped ? hex_value(line[i + 1]) * 16 + hex_value(line[i + 2]) : line[i]));
+        i += escaped ? 2 : 0;
+    }
+    return length;
+}
+
+static bool read_warnings(struct arena *arena, const buffer *header, text_list *warnings, error *err)
+{
+    if (!warnings || !header->size)
+        return true;
+    const json_t *messages = parse_json(arena, buffer_bytes(header), err);
+    return messages && read_field(arena, messages, &(field){"warnings", FIELD_TEXTS, warnings}, err);
+}
+
 static int show_progress(void *context, curl_off_t reply_size, curl_off_t received, curl_off_t size, curl_off_t sent)
 {
     (void)reply_size, (void)received;
@@ -142,6 +164,8 @@ static bool prepare(struct arena *arena, struct transfer *transfer, const client
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer->reply);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, collect_warnings);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer->warnings);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     if (is_loopback(transfer->url))
         curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
@@ -210,12 +234,14 @@ bool client_send(struct arena *arena, const client_options *options, const clien
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return fail(err, ERROR_SYSTEM, "libcurl could not start");
     struct transfer transfer = {.curl = curl_easy_init(), .url = curl_url()};
-    bool done =
-        prepare(arena, &transfer, options, request, err) && perform(arena, &transfer, options->server, reply, err);
+    bool done = prepare(arena, &transfer, options, request, err) &&
+                perform(arena, &transfer, options->server, reply, err) &&
+                read_warnings(arena, &transfer.warnings, request->warnings, err);
     curl_easy_cleanup(transfer.curl);
     curl_url_cleanup(transfer.url);
     curl_slist_free_all(transfer.headers);
     buffer_free(&transfer.reply);
+    buffer_free(&transfer.warnings);
     curl_global_cleanup();
     return done;
 }

@@ -24,6 +24,7 @@ typedef struct {
     bytes body;
     const char *media_type; /* of the body */
     const char *progress;   /* when standard error is a terminal, what to call the upload there; or NULL */
+    text_list *warnings;    /* gets the messages of the reply's Splitpin-Warnings header; or NULL */
 } client_request;
 
 /* `before`, the id percent-encoded, then `after`. NULL when memory runs out, which client_send reports. */

@@ -27,6 +27,15 @@ void progress_show(struct progress *progress, size_t sent, size_t size)
             progress->all_sent ? "; waiting for the daemon" : "");
 }
 
+void progress_say(struct progress *progress, const char *state)
+{
+    double now = clock_seconds();
+    if (!progress->label || now - progress->shown_at < REDRAW_SECONDS)
+        return;
+    progress->shown_at = now;
+    fprintf(stderr, WIPE_LINE "%s: %s", progress->label, state);
+}
+
 void progress_finish(struct progress *progress)
 {
     if (progress->label)

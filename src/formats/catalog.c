@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/file_kind.h"
+#include "formats/native/documents.h"
 #include "formats/sheets/sheets.h"
 
 struct catalog {
@@ -110,13 +111,18 @@ static sheet_outcome read_sheet(const struct catalog *catalog, const char *path,
     file_kind kind = file_kind_of(path);
     if (is_folder_path(path))
         return read_folder(catalog, path, arena, assets, err);
-    if (kind == FILE_JSON)
-        return read_json_sheet(arena, source, path, &catalog->options.sheet, assets, err);
+    if (kind == FILE_JSON) {
+        sheet_outcome outcome = read_json_sheet(arena, source, path, &catalog->options.sheet, assets, err);
+        return outcome != SHEET_OTHER
+                   ? outcome
+                   : read_native_document(arena, source, path, catalog->options.json_rig, assets, err);
+    }
     if (kind == FILE_ASEPRITE)
         return read_aseprite_file(arena, source, path, &catalog->options.sheet, assets, err);
     if (kind == FILE_PICTURE)
-        error_set(err, ERROR_UNREADABLE,
-                  "a picture alone is not an animation; name its sheet's .json, its .anim, or a folder of numbered PNGs");
+        error_set(
+            err, ERROR_UNREADABLE,
+            "a picture alone is not an animation; name its sheet's .json, its .anim, or a folder of numbered PNGs");
     else
         error_set(err, ERROR_UNREADABLE,
                   "it is not an animation; name a .anim, .prefab, .aseprite or sheet .json file, or a folder");

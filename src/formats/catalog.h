@@ -8,6 +8,7 @@ typedef struct {
     sheet_options sheet;
     unity_options unity;
     parallel_runner *runner;
+    const char *json_rig; /* the path of the rig of every JSON clip, or NULL */
     const char *top_name; /* what to call numbered PNGs at the top of the source */
 } catalog_options;
 

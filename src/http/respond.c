@@ -107,6 +107,8 @@ static void add_reply_headers(const struct call *call, struct MHD_Response *resp
                                 call->immutable ? "private, max-age=31536000, immutable" : "no-cache");
         MHD_add_response_header(response, "Vary", "Origin");
     }
+    if (call->warnings)
+        MHD_add_response_header(response, "Splitpin-Warnings", call->warnings);
     if (call->file_name)
         add_download_header(response, call->file_name);
 }

@@ -24,6 +24,7 @@ struct call {
     buffer reply;           /* checked for failure by the caller */
     const char *media_type; /* NULL is application/json */
     const char *file_name;  /* offers the reply as a download */
+    const char *warnings;   /* printable ASCII for the Splitpin-Warnings header, or NULL */
     int64_t revision;       /* above 0: the reply's ETag */
     bool immutable;         /* the URL will never give other bytes */
     /* JSON members to add to the problem if the call fails, such as "\"index\":-1", or NULL. */

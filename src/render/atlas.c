@@ -6,8 +6,9 @@
 
 static bool fail_too_large(error *err)
 {
-    return fail(err, ERROR_TOO_LARGE, "the frames do not fit in a sheet of %d x %d pixels: lower 'size', 'zoom' or 'fps'",
-                MOST_SHEET_SIDE, MOST_SHEET_SIDE);
+    return fail(err, ERROR_TOO_LARGE,
+                "the frames do not fit in a sheet of %d x %d pixels: lower 'size', 'zoom' or 'fps'", MOST_SHEET_SIDE,
+                MOST_SHEET_SIDE);
 }
 
 static bool holds(const canvas *kept, const canvas *source, pixel_box area)

@@ -23,7 +23,6 @@ bool image_create(struct arena *arena, int width, int height, struct image *made
     return made->rgba != NULL;
 }
 
-
 pixel_box canvas_cover(const canvas *target, box area)
 {
     if (box_is_empty(area))

@@ -10,17 +10,17 @@ static double area_of(box bounds)
     return box_is_empty(bounds) ? 0 : (bounds.right - bounds.left) * (bounds.top - bounds.bottom);
 }
 
-void survey_add(survey *seen, struct stage *stage, double time)
+void survey_add(survey *seen, struct puppet *puppet, double time)
 {
-    stage_pose(stage, time);
-    box bounds = stage_bounds(stage);
+    puppet_pose(puppet, time);
+    box bounds = puppet_bounds(puppet);
     seen->bounds = box_union(seen->bounds, bounds);
     seen->pose_area += area_of(bounds);
     seen->poses++;
-    seen->sprites += stage->drawn_count;
+    seen->sprites += puppet->drawn_count;
     double largest = seen->art_density > 0 ? INFINITY : 0;
-    for (size_t i = 0; i < stage->drawn_count; i++) {
-        const drawn_sprite *drawn = &stage->drawn[i];
+    for (size_t i = 0; i < puppet->drawn_count; i++) {
+        const drawn_sprite *drawn = &puppet->drawn[i];
         box own = sprite_bounds(drawn->sprite);
         double scale = fabs(affine_determinant(drawn->matrix));
         seen->sprite_area += area_of(box_transform(drawn->matrix, own));
@@ -56,12 +56,12 @@ static double choose_density(const survey *seen, const picture_options *options,
     return fmin(art, most);
 }
 
-bool choose_framing(const struct stage *stage, const survey *seen, const picture_options *options, default_size fallback,
-                    framing *chosen, error *err)
+bool choose_framing(const struct puppet *puppet, const survey *seen, const picture_options *options,
+                    default_size fallback, framing *chosen, error *err)
 {
     box shown = shown_box(seen, options);
     double extent = fmax(shown.right - shown.left, shown.top - shown.bottom);
-    double margin = stage->skeleton && !options->has_view ? JOINT_RADIUS : 0;
+    double margin = puppet->skeleton && !options->has_view ? JOINT_RADIUS : 0;
     bool on_grid;
     double density = choose_density(seen, options, fallback, extent, margin, &on_grid);
     vec2 grid = on_grid ? seen->art_corner : (vec2){shown.left, shown.top};
@@ -71,8 +71,9 @@ bool choose_framing(const struct stage *stage, const survey *seen, const picture
     double height = ceil((grid.y - shown.bottom) * density - SLACK) + margin - top;
     affine camera = {density, 0, 0, -density, -grid.x * density - left, grid.y * density - top};
     if (!(density > 0) || !affine_is_finite(camera))
-        return fail(err, ERROR_INVALID, "the scene is too large or too small to draw; look for a part with an extreme "
-                                        "scale, or choose a 'view'");
+        return fail(err, ERROR_INVALID,
+                    "the scene is too large or too small to draw; look for a part with an extreme "
+                    "scale, or choose a 'view'");
     if (!(width <= MOST_PICTURE_SIDE && height <= MOST_PICTURE_SIDE && width * height <= (double)MOST_PICTURE_PIXELS))
         return fail(err, ERROR_TOO_LARGE,
                     "the picture would be %.15g x %.15g pixels; the most is %d a side and %zu in all: lower 'zoom' or "
@@ -85,13 +86,14 @@ bool choose_framing(const struct stage *stage, const survey *seen, const picture
 bool check_workload(const survey *seen, const framing *chosen, size_t frames, error *err)
 {
     double canvas_pixels = (double)chosen->width * chosen->height;
-    double sprite_pixels = fmin(seen->sprite_area * chosen->density * chosen->density,
-                                (double)seen->sprites * canvas_pixels);
+    double sprite_pixels =
+        fmin(seen->sprite_area * chosen->density * chosen->density, (double)seen->sprites * canvas_pixels);
     double painted = (double)frames * (canvas_pixels + sprite_pixels / (double)seen->poses);
     if (painted <= MOST_PAINTED_PIXELS)
         return true;
-    return fail(err, ERROR_TOO_LARGE,
-                "drawing %zu poses at %d x %d paints about %.0f million pixels; the most is %.0f million: lower 'size', "
-                "'zoom' or 'fps'",
-                frames, chosen->width, chosen->height, painted / 1e6, MOST_PAINTED_PIXELS / 1e6);
+    return fail(
+        err, ERROR_TOO_LARGE,
+        "drawing %zu poses at %d x %d paints about %.0f million pixels; the most is %.0f million: lower 'size', "
+        "'zoom' or 'fps'",
+        frames, chosen->width, chosen->height, painted / 1e6, MOST_PAINTED_PIXELS / 1e6);
 }

@@ -1,7 +1,7 @@
 /* Choosing the size of a picture and the part of the world that it shows, before any pixel is touched. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/puppet.h"
 
 /* What some poses cover. Start from survey_start(). Areas are in square units. */
 typedef struct {
@@ -20,8 +20,8 @@ static inline survey survey_start(void)
     return (survey){.bounds = BOX_EMPTY};
 }
 
-/* Poses the stage at `time`, and adds that pose. */
-void survey_add(survey *seen, struct stage *stage, double time);
+/* Poses the puppet at `time`, and adds that pose. */
+void survey_add(survey *seen, struct puppet *puppet, double time);
 
 typedef struct {
     int width, height;
@@ -36,7 +36,7 @@ typedef struct {
 } default_size;
 
 /* Refuses a picture past the limits. */
-bool choose_framing(const struct stage *stage, const survey *seen, const picture_options *options, default_size fallback,
-                    framing *chosen, error *err);
+bool choose_framing(const struct puppet *puppet, const survey *seen, const picture_options *options,
+                    default_size fallback, framing *chosen, error *err);
 /* Refuses painting `frames` poses like the surveyed ones when that is more work than one export may do. */
 bool check_workload(const survey *seen, const framing *chosen, size_t frames, error *err);

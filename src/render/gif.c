@@ -58,10 +58,9 @@ static bool write_head(gif_writer *gif, const ColorMapObject *colours)
     EGifSetGifVersion(file, true);
     if (!EGifPutScreenDesc(file, gif->now.width, gif->now.height, 8, CLEAR_INDEX, colours))
         return false;
-    return !gif->reel.loop ||
-           (EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) &&
-            EGifPutExtensionBlock(file, sizeof application - 1, application) &&
-            EGifPutExtensionBlock(file, sizeof for_ever, for_ever) && EGifPutExtensionTrailer(file));
+    return !gif->reel.loop || (EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) &&
+                               EGifPutExtensionBlock(file, sizeof application - 1, application) &&
+                               EGifPutExtensionBlock(file, sizeof for_ever, for_ever) && EGifPutExtensionTrailer(file));
 }
 
 /* A frame's delay is known only when a different picture follows it. */
@@ -117,8 +116,8 @@ static bool write_frame(gif_writer *gif, gif_frame frame, error *err)
     gif->before = gif->now;
     gif->now = reused;
     canvas_fill(&gif->now, gif->reel.background);
-    stage_pose(&gif->reel.stage, frame.at);
-    if (!stage_paint(&gif->reel.stage, &gif->now, gif->reel.framing.camera, err))
+    puppet_pose(&gif->reel.puppet, frame.at);
+    if (!puppet_paint(&gif->reel.puppet, &gif->now, gif->reel.framing.camera, err))
         return false;
     pixel_box changed = canvas_difference(&gif->now, &gif->before);
     if (gif->started && !changed.width)
@@ -134,8 +133,8 @@ static size_t schedule(const struct reel *reel, long end, gif_frame *frames)
     long latest = end - (reel->loop ? LEAST_DELAY : 2 * LEAST_DELAY);
     for (size_t i = 0; i < reel->frames.count; i++) {
         gif_frame next = {reel->frames.items[i].at, lround(reel->frames.items[i].time * 100)};
-        bool is_held = i + 1 == reel->frames.count ||
-                       lround(reel->frames.items[i + 1].time * 100) - next.start > LEAST_DELAY;
+        bool is_held =
+            i + 1 == reel->frames.count || lround(reel->frames.items[i + 1].time * 100) - next.start > LEAST_DELAY;
         if (count && is_held && next.start < frames[count - 1].start + LEAST_DELAY)
             next.start = frames[count - 1].start + LEAST_DELAY;
         if (!count || (next.start >= frames[count - 1].start + LEAST_DELAY && next.start <= latest))
@@ -149,7 +148,7 @@ static size_t schedule(const struct reel *reel, long end, gif_frame *frames)
 static bool write_frames(gif_writer *gif, const picture_options *options, error *err)
 {
     long end = lround(fmax(gif->reel.length * 100, LEAST_DELAY));
-    gif_frame *frames = arena_array(gif->reel.stage.arena, gif->reel.frames.count + 1, sizeof *frames);
+    gif_frame *frames = arena_array(gif->reel.puppet.arena, gif->reel.frames.count + 1, sizeof *frames);
     if (!frames)
         return fail_memory(err);
     size_t count = schedule(&gif->reel, end, frames);

@@ -210,7 +210,9 @@ static fit map_pixels(struct palette *palette, const canvas *picture, pixel_box 
             if (x == 0 || row[x] != row[x - 1]) {
                 uint32_t pixel = flattened(row[x]);
                 index = pixel ? index_of(palette, pixel) : CLEAR_INDEX;
-                distance = index != CLEAR_INDEX ? distance_squared(pixel, palette->colours[index]) : pixel ? FAR_OFF : 0;
+                distance = index != CLEAR_INDEX ? distance_squared(pixel, palette->colours[index])
+                           : pixel              ? FAR_OFF
+                                                : 0;
             }
             *indices++ = index;
             opaque += index != CLEAR_INDEX;

@@ -39,23 +39,23 @@ bool list_key_moments(struct arena *arena, const struct clip *clip, moment_list 
 static bool check_frame_count(double count, error *err)
 {
     return count <= MOST_FRAMES ||
-           fail(err, ERROR_TOO_LARGE, "the animation would have %.15g frames; the most is %d: give a lower 'fps'", count,
-                MOST_FRAMES);
+           fail(err, ERROR_TOO_LARGE, "the animation would have %.15g frames; the most is %d: give a lower 'fps'",
+                count, MOST_FRAMES);
 }
 
 static bool list_frames(struct reel *reel, double fps, error *err)
 {
-    struct stage *stage = &reel->stage;
-    struct clip timed = *stage->clip;
+    struct puppet *puppet = &reel->puppet;
+    struct clip timed = *puppet->clip;
     timed.frame_rate = fps > 0 ? fps : timed.frame_rate;
     reel->length = timed.length > 0 ? timed.length : 1 / timed.frame_rate;
-    if (stage->flip_book && !(fps > 0)) {
+    if (puppet->flip_book && !(fps > 0)) {
         reel->end = (moment){timed.length, timed.length + SAME_MOMENT};
-        return list_key_moments(stage->arena, &timed, &reel->frames, err) &&
+        return list_key_moments(puppet->arena, &timed, &reel->frames, err) &&
                check_frame_count((double)reel->frames.count, err);
     }
     if (!check_frame_count(round(timed.length * timed.frame_rate), err) ||
-        !list_moments(stage->arena, &timed, stage->rig, false, &reel->frames, err))
+        !list_moments(puppet->arena, &timed, puppet->rig, false, &reel->frames, err))
         return false;
     reel->end = reel->frames.items[reel->frames.count - 1];
     if (reel->frames.count > 1)
@@ -67,14 +67,14 @@ bool reel_open(struct arena *arena, const scene *shown, const picture_options *o
                notice_list *notices, struct reel *reel, error *err)
 {
     *reel = (struct reel){.loop = options->has_loop ? options->loop : shown->clip->loop, .seen = survey_start()};
-    if (!check_picture_options(options, err) || !stage_open(arena, shown, options, notices, &reel->stage, err) ||
+    if (!check_picture_options(options, err) || !puppet_open(arena, shown, options, notices, &reel->puppet, err) ||
         !list_frames(reel, options->fps, err))
         return false;
     parse_colour(options->background, &reel->background);
     for (size_t i = 0; i < reel->frames.count; i++)
-        survey_add(&reel->seen, &reel->stage, reel->frames.items[i].at);
+        survey_add(&reel->seen, &reel->puppet, reel->frames.items[i].at);
     if (!reel->loop)
-        survey_add(&reel->seen, &reel->stage, reel->end.at);
-    return choose_framing(&reel->stage, &reel->seen, options, fallback, &reel->framing, err) &&
+        survey_add(&reel->seen, &reel->puppet, reel->end.at);
+    return choose_framing(&reel->puppet, &reel->seen, options, fallback, &reel->framing, err) &&
            check_workload(&reel->seen, &reel->framing, reel->frames.count, err);
 }

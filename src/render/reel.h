@@ -5,7 +5,7 @@
 #include "solve/landing/frames.h"
 
 struct reel {
-    struct stage stage;
+    struct puppet puppet;
     moment_list frames; /* each lasts until the next, and the last until `length` */
     double length;      /* above 0 */
     bool loop;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "render/stage.h"
+#include "render/puppet.h"
 
 typedef bool renderer(struct arena *arena, const scene *shown, const picture_options *options, buffer *out,
                       notice_list *notices, error *err);

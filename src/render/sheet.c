@@ -32,8 +32,8 @@ typedef struct {
 static bool draw_frame(sheet *made, moment when, sheet_frame *frame, error *err)
 {
     canvas_fill(&made->now, made->reel.background);
-    stage_pose(&made->reel.stage, when.at);
-    if (!stage_paint(&made->reel.stage, &made->now, made->reel.framing.camera, err))
+    puppet_pose(&made->reel.puppet, when.at);
+    if (!puppet_paint(&made->reel.puppet, &made->now, made->reel.framing.camera, err))
         return false;
     *frame = (sheet_frame){when.time, canvas_trim(&made->now, 1)};
     return atlas_add(&made->packer, &made->now, frame->kept.width ? frame->kept : (pixel_box){0, 0, 1, 1}, &frame->cell,
@@ -57,8 +57,8 @@ static bool add_resting_frame(sheet *made, error *err)
 static bool draw_frames(sheet *made, const picture_options *options, error *err)
 {
     const struct reel *reel = &made->reel;
-    made->frames = arena_array(reel->stage.arena, reel->frames.count + 1, sizeof *made->frames);
-    if (!made->frames || !canvas_create(reel->stage.arena, reel->framing.width, reel->framing.height, &made->now))
+    made->frames = arena_array(reel->puppet.arena, reel->frames.count + 1, sizeof *made->frames);
+    if (!made->frames || !canvas_create(reel->puppet.arena, reel->framing.width, reel->framing.height, &made->now))
         return fail_memory(err);
     for (made->count = 0; made->count < reel->frames.count; made->count++) {
         if (!draw_frame(made, reel->frames.items[made->count], &made->frames[made->count], err))
@@ -192,7 +192,7 @@ static void write_description(const sheet *made, buffer *out)
     write_number(&json, "pixelsPerUnit", made->reel.framing.density);
     write_tag(&json, made);
     write_origin_slice(&json, &made->reel.framing);
-    write_events(&json, made->reel.stage.clip);
+    write_events(&json, made->reel.puppet.clip);
     close_object(&json);
     close_object(&json);
     buffer_char(out, '\n');
@@ -220,7 +220,7 @@ static bool note_shrinking(const struct reel *reel, const picture_options *optio
     double zoom = reel->framing.density / reel->seen.art_density;
     if (options->zoom > 0 || options->size || !(zoom < 0.999))
         return true;
-    return notice_add(reel->stage.arena, reel->stage.notices, "sheet-shrunk",
+    return notice_add(reel->puppet.arena, reel->puppet.notices, "sheet-shrunk",
                       "the frames are drawn at %.2g of the art's resolution, to fit one 4096 x 4096 texture; choose "
                       "with 'zoom' or 'size'",
                       zoom) ||

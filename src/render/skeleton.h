@@ -1,11 +1,11 @@
 /* The overlay of bones and joints. Its joints are the parts that have a role, or every part of a rig with no roles. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/puppet.h"
 
 #define JOINT_RADIUS 6 /* pixels, at most */
 
 /* Fills `has_roles` and `bone_parent`. */
-void link_bones(struct stage *stage);
-box skeleton_bounds(const struct stage *stage);
-void draw_skeleton(const struct stage *stage, canvas *target, affine camera);
+void link_bones(struct puppet *puppet);
+box skeleton_bounds(const struct puppet *puppet);
+void draw_skeleton(const struct puppet *puppet, canvas *target, affine camera);

@@ -16,7 +16,7 @@ typedef struct {
 } ghost;
 
 typedef struct {
-    struct stage stage;
+    struct puppet puppet;
     double time;
     moment_list keys;                   /* of a flip-book */
     ghost ghosts[2 * MOST_ONION_SKINS]; /* the faintest first */
@@ -26,8 +26,8 @@ typedef struct {
 /* The time `steps` drawings away, or NAN past the end of a clip that does not loop. */
 static double ghost_time(const still *picture, int64_t steps)
 {
-    const struct clip *clip = picture->stage.clip;
-    if (picture->stage.flip_book) {
+    const struct clip *clip = picture->puppet.clip;
+    if (picture->puppet.flip_book) {
         int64_t count = (int64_t)picture->keys.count, shown = 0;
         while (shown + 1 < count && picture->keys.items[shown + 1].time <= picture->time)
             shown++;
@@ -56,19 +56,19 @@ static void list_ghosts(still *picture, int64_t each_way)
 static survey survey_still(still *picture, bool crop)
 {
     survey seen = survey_start();
-    const struct clip *clip = picture->stage.clip;
+    const struct clip *clip = picture->puppet.clip;
     if (clip && !crop) {
-        bool by_key = picture->stage.flip_book && picture->keys.count <= MOST_FRAMES;
+        bool by_key = picture->puppet.flip_book && picture->keys.count <= MOST_FRAMES;
         size_t count = by_key ? picture->keys.count : FRAMING_POSES;
         for (size_t i = 0; i < count; i++)
-            survey_add(&seen, &picture->stage,
+            survey_add(&seen, &picture->puppet,
                        by_key ? picture->keys.items[i].at : clip->length * (double)i / FRAMING_POSES);
-        survey_add(&seen, &picture->stage, clip->length);
+        survey_add(&seen, &picture->puppet, clip->length);
     }
     survey clip_only = seen;
-    survey_add(&seen, &picture->stage, picture->time);
+    survey_add(&seen, &picture->puppet, picture->time);
     for (size_t i = 0; i < picture->ghost_count; i++)
-        survey_add(&seen, &picture->stage, picture->ghosts[i].time);
+        survey_add(&seen, &picture->puppet, picture->ghosts[i].time);
     /* A moment between the samples may reach a hair further than they do, which must not change the size. */
     box a = clip_only.bounds, b = seen.bounds;
     double growth = a.left - b.left + b.right - a.right + a.bottom - b.bottom + b.top - a.top;
@@ -81,12 +81,12 @@ static survey survey_still(still *picture, bool crop)
 static bool paint_ghosts(still *picture, canvas *target, affine camera, error *err)
 {
     canvas layer;
-    if (picture->ghost_count && !canvas_create(picture->stage.arena, target->width, target->height, &layer))
+    if (picture->ghost_count && !canvas_create(picture->puppet.arena, target->width, target->height, &layer))
         return fail_memory(err);
     for (size_t i = 0; i < picture->ghost_count; i++) {
         canvas_fill(&layer, (colour){0});
-        stage_pose(&picture->stage, picture->ghosts[i].time);
-        if (!stage_paint(&picture->stage, &layer, camera, err))
+        puppet_pose(&picture->puppet, picture->ghosts[i].time);
+        if (!puppet_paint(&picture->puppet, &layer, camera, err))
             return false;
         canvas_draw(target, &layer, AFFINE_IDENTITY, FILTER_NEAREST, picture->ghosts[i].tint);
     }
@@ -95,7 +95,7 @@ static bool paint_ghosts(still *picture, canvas *target, affine camera, error *e
 
 static bool paint_still(still *picture, const framing *frame, colour background, buffer *out, error *err)
 {
-    struct arena *arena = picture->stage.arena;
+    struct arena *arena = picture->puppet.arena;
     canvas target;
     struct image image;
     if (!canvas_create(arena, frame->width, frame->height, &target) ||
@@ -104,8 +104,8 @@ static bool paint_still(still *picture, const framing *frame, colour background,
     canvas_fill(&target, background);
     if (!paint_ghosts(picture, &target, frame->camera, err))
         return false;
-    stage_pose(&picture->stage, picture->time);
-    if (!stage_paint(&picture->stage, &target, frame->camera, err))
+    puppet_pose(&picture->puppet, picture->time);
+    if (!puppet_paint(&picture->puppet, &target, frame->camera, err))
         return false;
     canvas_store(&target, (pixel_box){0, 0, target.width, target.height}, &image, 0, 0);
     return image_encode_png(&image, out, err);
@@ -115,10 +115,10 @@ bool render_png(struct arena *arena, const scene *shown, const picture_options *
                 notice_list *notices, error *err)
 {
     still picture = {.time = options->time + KEY_SLACK};
-    if (!check_picture_options(options, err) || !stage_open(arena, shown, options, notices, &picture.stage, err))
+    if (!check_picture_options(options, err) || !puppet_open(arena, shown, options, notices, &picture.puppet, err))
         return false;
     if (shown->clip) {
-        if (picture.stage.flip_book && !list_key_moments(arena, shown->clip, &picture.keys, err))
+        if (picture.puppet.flip_book && !list_key_moments(arena, shown->clip, &picture.keys, err))
             return false;
         list_ghosts(&picture, options->onion);
     }
@@ -126,7 +126,7 @@ bool render_png(struct arena *arena, const scene *shown, const picture_options *
     framing frame;
     colour background = {0};
     parse_colour(options->background, &background);
-    return choose_framing(&picture.stage, &seen, options, still_size, &frame, err) &&
+    return choose_framing(&picture.puppet, &seen, options, still_size, &frame, err) &&
            check_workload(&seen, &frame, 1 + picture.ghost_count, err) &&
            paint_still(&picture, &frame, background, out, err);
 }

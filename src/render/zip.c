@@ -25,7 +25,6 @@ static bool add_file(struct archive *zip, const memory_file *file)
     return added;
 }
 
-
 static bool add_files(struct archive *zip, const memory_file *files, size_t count, buffer *out)
 {
     if (archive_write_set_format_zip(zip) != ARCHIVE_OK ||

@@ -70,6 +70,8 @@ static bool add_starts(struct arena *arena, struct root *root, const char *path)
                (root->top == TOP_UNKNOWN || add_asset_starts(arena, root));
     if (!add_start(arena, root, (folder_start){path, .is_file = true}))
         return false;
+    if (file_kind_of(path) == FILE_JSON) /* a document finds its pictures by their hashes */
+        return add_start(arena, root, (folder_start){folder_of(arena, path)});
     return !is_unity_document(file_kind_of(path)) ||
            (add_start(arena, root, (folder_start){folder_of(arena, path)}) && add_asset_starts(arena, root));
 }

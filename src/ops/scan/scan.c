@@ -17,7 +17,7 @@ struct scan {
     struct image_cache *images;
     struct arena_pool *kept, *scratch;
     const char *working_folder; /* or NULL */
-    bool keeps_items;
+    bool keeps_items, list_rigs;
 
     scan_visit *visit;
     void *context;
@@ -87,7 +87,7 @@ static bool take_turn(const struct turn *turn, error *err)
     if (outcome == CATALOG_BROKEN || (outcome == CATALOG_OTHER && file->named))
         return offer_failure(turn, &cause, err);
     for (size_t i = 0; i < assets.count; i++)
-        if (!offer_asset(turn, &assets.items[i], err))
+        if ((assets.items[i].clip || file->named || turn->scan->list_rigs) && !offer_asset(turn, &assets.items[i], err))
             return false;
     return true;
 }
@@ -131,7 +131,14 @@ static struct catalog *open_catalog(struct arena *arena, const scan_options *opt
         (void)fail_memory(err);
         return NULL;
     }
-    if (options->rig && has_unity_clip(&project->paths)) {
+    if (options->rig && file_kind_of(options->rig) == FILE_JSON && !has_unity_clip(&project->paths)) {
+        const char *absolute = absolute_path(arena, options->rig, err);
+        reading.json_rig = absolute ? relative_path(arena, project->folder, absolute) : NULL;
+        if (!reading.json_rig) {
+            (void)(absolute ? fail_memory(err) : fail(err, err->kind, "--rig %s: %s", options->rig, err->message));
+            return NULL;
+        }
+    } else if (options->rig && has_unity_clip(&project->paths)) {
         reading.unity.rig = survey_find_rig(arena, project, options->rig, err);
         reading.unity.join_rigs = true;
         if (!reading.unity.rig)
@@ -144,6 +151,7 @@ static bool prepare(struct arena *arena, const scan_options *options, struct sca
 {
     if (!survey_paths(arena, options, &scan->survey, err))
         return false;
+    scan->list_rigs = options->list_rigs;
     scan->working_folder = absolute_path(arena, ".", err);
     scan->catalogs = arena_array(arena, scan->survey.projects.count, sizeof(void *));
     scan->results = arena_array(arena, scan->survey.files.count, sizeof *scan->results);

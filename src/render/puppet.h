@@ -11,7 +11,7 @@ typedef struct {
     const char *name;           /* what an export calls its files and its animation */
 } scene;
 
-struct stage {
+struct puppet {
     struct arena *arena;
     const struct clip *clip;
     const struct rig *rig;
@@ -32,10 +32,10 @@ struct stage {
 };
 
 /* Adds a notice for each thing of the scene that will not show. A scene with no sprite at all shows its skeleton. */
-bool stage_open(struct arena *arena, const scene *shown, const picture_options *options, notice_list *notices,
-                struct stage *stage, error *err);
-void stage_pose(struct stage *stage, double time);
-/* The world box round all that stage_paint would draw, but for the thickness of the skeleton. */
-box stage_bounds(const struct stage *stage);
+bool puppet_open(struct arena *arena, const scene *shown, const picture_options *options, notice_list *notices,
+                 struct puppet *puppet, error *err);
+void puppet_pose(struct puppet *puppet, double time);
+/* The world box round all that puppet_paint would draw, but for the thickness of the skeleton. */
+box puppet_bounds(const struct puppet *puppet);
 /* `camera` maps the world to the target's pixels. */
-bool stage_paint(struct stage *stage, canvas *target, affine camera, error *err);
+bool puppet_paint(struct puppet *puppet, canvas *target, affine camera, error *err);
