@@ -66,3 +66,5 @@ __attribute__((weak)) bool describe_landing(struct arena *scratch, struct arena 
 __attribute__((weak)) void write_report(const struct landing_query *query, const report_entry *entries, size_t count, buffer *out) {}
 __attribute__((weak)) struct unity_project *unity_project_open(struct arena *arena, const struct source *source, parallel_runner *runner, error *err) { (void)MISSING("the Unity reader"); return NULL; }
 __attribute__((weak)) unity_result *unity_read(struct unity_project *project, const unity_options *options, const char *const *paths, size_t count, error *err) { (void)MISSING("the Unity reader"); return NULL; }
+#include "formats/unity/export/anim_export.h"
+__attribute__((weak)) bool export_anim(struct arena *arena, const anim_export *input, buffer *out, notice_list *notices, error *err) { return MISSING("the .anim writer"); }
