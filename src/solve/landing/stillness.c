@@ -75,9 +75,8 @@ static bool explain_no_edges(const struct inquest *inquest)
                         "none of its sprites exists (%zu dangling); restore the missing images or sprites",
                         gauge->dangling.count);
     if (gauge->resolved && gauge->measure == MEASURE_PIXELS)
-        return conclude(inquest, "nothing-drawn",
-                        "no frame shows a pixel with alpha above %g; try a lower alpha, or measure=bounds",
-                        gauge->alpha);
+        return conclude(inquest, "nothing-drawn", "no frame shows a pixel with alpha above %g; %s", gauge->alpha,
+                        gauge->alpha > 0 ? "try a lower alpha" : "look for hidden layers, or try measure=bounds");
     if (inquest->query->space == SPACE_LOCAL)
         return conclude(inquest, "nothing-drawn", "every sprite key is null; key a sprite, or try another path");
     return conclude(inquest, "nothing-drawn", "no sprite is ever visible there; %s",
@@ -93,8 +92,8 @@ static bool explain_no_steps(const struct inquest *inquest)
                         "dangling sprites");
     if (inquest->query->space == SPACE_WORLD)
         return conclude(inquest, "single-key", "the clip has no length, so there is one sample; key a later pose");
-    return conclude(inquest, "single-key", "no path has more than one sprite key, so there is nothing to compare%s",
-                    inquest->world_hint);
+    return conclude(inquest, "single-key", "there is only one sprite key%s, and a movement takes two%s",
+                    inquest->series->path_count > 1 ? " on each path" : "", inquest->world_hint);
 }
 
 static bool explain_fixed_edge(const struct inquest *inquest, size_t frames)
