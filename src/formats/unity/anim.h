@@ -12,6 +12,9 @@ const char *unity_sprite_id(struct arena *arena, const unity_ref *ref);
 /* The inverse, which serves for a dangling sprite too. False for an id of another form. */
 bool unity_sprite_ref(const char *id, unity_ref *ref);
 
+/* Stands for an empty name, of an object or of an event. */
+#define UNITY_UNNAMED "(unnamed)"
+
 /* The track path of a curve's `path`: the same text, unless a name in it is empty or holds a control character. */
 const char *unity_track_path(struct arena *arena, const char *path);
 
