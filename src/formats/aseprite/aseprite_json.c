@@ -92,7 +92,10 @@ bool read_aseprite_json(struct flipbook *book, const struct source *source, cons
     if (!read_json_frames(book, source, json_object_get(root, "frames"), image, err))
         return fail_within(err, "frames");
     ase_timeline timeline = {0};
-    if (meta && !(read_each(book->arena, meta, "frameTags", read_tag, &timeline, err) &&
+    const field scale = {"pixelsPerUnit", FIELD_NUMBER, &book->pixels_per_unit,
+                         .positive = true}; /* our own addition */
+    if (meta && !(pick_fields(book->arena, meta, &scale, 1, err) &&
+                  read_each(book->arena, meta, "frameTags", read_tag, &timeline, err) &&
                   read_each(book->arena, meta, "slices", read_slice, &timeline, err)))
         return fail_within(err, "meta");
     return line_up_frames(book, &timeline, err) && add_timeline_clips(book, &timeline, err);

@@ -37,10 +37,15 @@ static void on_read_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-/* libpng would drop a damaged transparency chunk, and the picture would silently turn opaque. */
+/* libpng drops a damaged optional chunk. Unless it is plainly another, it may have held the transparency. */
 static void on_read_warning(png_structp png, png_const_charp message)
 {
-    if (text_starts_with(message, "tRNS: CRC"))
+    static const char *const harmless[] = {"iCCP", "sRGB", "gAMA", "cHRM", "pHYs",
+                                           "tEXt", "zTXt", "iTXt", "eXIf", "tIME"};
+    for (size_t i = 0; i < COUNT(harmless); i++)
+        if (text_starts_with(message, harmless[i]))
+            return;
+    if (strstr(message, "CRC error"))
         png_error(png, message);
 }
 

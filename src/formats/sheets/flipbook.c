@@ -61,12 +61,13 @@ bool flipbook_has_room(const struct flipbook *book, size_t steps, error *err)
     return true;
 }
 
-static struct sprite sprite_of(const sheet_frame *frame, const sheet_options *options)
+static struct sprite sprite_of(const struct flipbook *book, const sheet_frame *frame)
 {
+    const sheet_options *options = book->options;
     struct sprite sprite = sprite_defaults();
     sprite.id = frame->id;
     sprite.name = frame->name;
-    sprite.pixels_per_unit = options->pixels_per_unit;
+    sprite.pixels_per_unit = book->pixels_per_unit > 0 ? book->pixels_per_unit : options->pixels_per_unit;
     sprite.image = frame->image;
     sprite.unreadable = frame->unreadable;
     if (frame->unreadable)
@@ -103,7 +104,7 @@ static bool add_sprite(struct flipbook *book, struct asset *asset, sheet_frame *
         return true;
     if (!frame->has_pivot)
         asset->assumed |= ASSUMED_PIVOT;
-    struct sprite sprite = sprite_of(frame, book->options);
+    struct sprite sprite = sprite_of(book, frame);
     return sprite_table_add(arena, &asset->clip->sprites, &sprite) &&
            (!frame->warning.code ||
             notice_add(arena, &asset->warnings, frame->warning.code, "%s", frame->warning.message));
@@ -167,7 +168,7 @@ static bool build_clip(struct flipbook *book, struct asset *asset, const char *t
 {
     struct arena *arena = book->arena;
     *asset = book->file;
-    asset->assumed = ASSUMED_PIXELS_PER_UNIT;
+    asset->assumed = book->pixels_per_unit > 0 ? 0 : ASSUMED_PIXELS_PER_UNIT;
     asset->warnings.capacity = asset->warnings.count; /* shared until it grows */
     if (tag)
         asset->name = asset->tag = claim_name(arena, &book->tags, printable_name(arena, bytes_of(tag)));

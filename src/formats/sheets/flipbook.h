@@ -30,9 +30,10 @@ typedef LIST(size_t) frame_order;
 struct flipbook {
     struct arena *arena;
     const sheet_options *options;
-    struct asset file; /* what all its clips share: source, format, original, warnings, and the untagged name */
-    frame_list frames; /* with layers, all the frames of one, then as many of the next */
-    text_list layers;  /* a track's path for each; empty for a single track on the root */
+    struct asset file;      /* what all its clips share: source, format, original, warnings, and the untagged name */
+    frame_list frames;      /* with layers, all the frames of one, then as many of the next */
+    double pixels_per_unit; /* 0 unless the file says */
+    text_list layers;       /* a track's path for each; empty for a single track on the root */
 
     asset_list clips;
     text_map ids, tags;

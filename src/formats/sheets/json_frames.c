@@ -58,11 +58,12 @@ static bool reconcile(struct arena *arena, sheet_frame *frame, vec2 kept_size)
 
 typedef struct {
     const json_t *area, *kept, *canvas, *pivot, *anchor;
+    bool empty; /* our own sheets say so, since other loaders refuse a frame of no size */
 } frame_members;
 
 static bool place_frame(struct arena *arena, const frame_members *given, sheet_frame *frame, error *err)
 {
-    if (has_wrapped_offset(given->kept))
+    if (given->empty || has_wrapped_offset(given->kept))
         return true;
     if (!read_json_box(arena, given->area, &frame->corner, &frame->size, err))
         return fail_within(err, "frame");
@@ -92,6 +93,7 @@ static bool read_frame(struct arena *arena, const json_t *json, sheet_frame *fra
         {"filename", FIELD_TEXT, &filename},
         {"frame", FIELD_OBJECT, &given.area, .required = true},
         {"rotated", FIELD_FLAG, &frame->rotated},
+        {"empty", FIELD_FLAG, &given.empty},
         {"spriteSourceSize", FIELD_OBJECT, &given.kept},
         {"sourceSize", FIELD_OBJECT, &given.canvas},
         {"pivot", FIELD_OBJECT, &given.pivot},

@@ -7,8 +7,9 @@
 
 typedef struct {
     const struct clip *clip;
-    const struct rig *rig; /* or NULL; gives sprites, and what a new curve needs beyond its track */
-    const char *name;      /* m_Name, for a clip without a source; Unity expects the file's stem */
+    const struct rig *rig;          /* or NULL; gives sprites, and what a new curve needs beyond its track */
+    const struct rig *imported_rig; /* that rig as its import made it, or NULL; tells which parts were renamed */
+    const char *name;               /* m_Name, for a clip without a source; Unity expects the file's stem */
 
     /* For a clip that was imported from a .anim; all zeroes otherwise. */
     bytes source;                /* that file */
