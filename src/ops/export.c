@@ -59,7 +59,12 @@ bool export_document(struct arena *arena, const export_input *input, const expor
                     export_format_names[options->format]);
     if (options->format != EXPORT_ANIM)
         return renderers[options->format](arena, shown, &options->picture, out, notices, err);
-    const anim_export anim = {shown->clip, shown->rig, shown->name, input->source, input->imported};
+    const anim_export anim = {.clip = shown->clip,
+                              .rig = shown->rig,
+                              .imported_rig = input->imported_rig,
+                              .name = shown->name,
+                              .source = input->source,
+                              .imported = input->imported};
     return export_anim(arena, &anim, out, notices, err) && (!out->failed || fail_memory(err));
 }
 

@@ -24,8 +24,9 @@ bool check_export_options(const export_options *options, error *err);
 
 typedef struct {
     scene shown;
-    bytes source; /* these two as in anim_export */
+    bytes source; /* these three as in anim_export */
     const struct clip *imported;
+    const struct rig *imported_rig;
 } export_input;
 
 bool export_document(struct arena *arena, const export_input *input, const export_options *options, buffer *out,

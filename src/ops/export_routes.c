@@ -115,6 +115,19 @@ static bool load_source(struct call *call, export_input *input, error *err)
     return input->imported != NULL;
 }
 
+/* The rig as it was imported tells which parts were renamed since. An export can do without it. */
+static bool load_imported_rig(struct call *call, export_input *input, error *err)
+{
+    const struct rig *rig = input->shown.rig;
+    bytes imported;
+    if (!rig || !rig->origin.imported)
+        return true;
+    if (!library_blob(call->library, call->arena, rig->origin.imported, &imported, err))
+        return err->kind == ERROR_NOT_FOUND;
+    input->imported_rig = parse_rig(call->arena, imported, err);
+    return input->imported_rig != NULL;
+}
+
 bool op_export_clip(struct call *call, error *err)
 {
     export_query query;
@@ -123,7 +136,8 @@ bool op_export_clip(struct call *call, error *err)
         !call_subject_images(call, &stored, err))
         return false;
     export_input input = {{stored.subject.clip, stored.subject.rig, stored.subject.images}};
-    return (query.options.format != EXPORT_ANIM || load_source(call, &input, err)) &&
+    return (query.options.format != EXPORT_ANIM ||
+            (load_source(call, &input, err) && load_imported_rig(call, &input, err))) &&
            reply_with_export(call, &input, &query, err);
 }
 
