@@ -93,7 +93,7 @@ static void put_component(struct export_job *job, const struct target *target, s
 {
     if (list != SECTION_FLOATS && !keeps_editor_curves(&job->patch))
         return;
-    write_keyframes(job->arena, &job->patch.text, keys, keys ? 1 : 0, find_item(target, list, kind, component));
+    write_unity_curve(job->arena, &job->patch.text, keys, keys ? 1 : 0, find_item(target, list, kind, component));
     write_item_target(job, target, keys ? curve_types[kind].attribute : "m_LocalEulerAngles.", kind, component);
     put_item(job, target, list, kind, component);
 }
@@ -110,7 +110,7 @@ void put_vector(struct export_job *job, const struct target *target, curve_kind 
                 unsigned changed)
 {
     section list = curve_types[kind].list;
-    write_keyframes(job->arena, &job->patch.text, components, 3, find_item(target, list, kind, WHOLE_VECTOR));
+    write_unity_curve(job->arena, &job->patch.text, components, 3, find_item(target, list, kind, WHOLE_VECTOR));
     write_path(&job->patch.text, target);
     put_item(job, target, list, kind, WHOLE_VECTOR);
     put_binding(job, target, kind, 0);

@@ -176,7 +176,7 @@ static bool write_keys(struct arena *arena, buffer *out, const curve *components
     return true;
 }
 
-void write_keyframes(struct arena *arena, buffer *out, const curve *components, size_t count, const struct node *old)
+void write_unity_curve(struct arena *arena, buffer *out, const curve *components, size_t count, const struct node *old)
 {
     static const struct {
         const char *name;
