@@ -79,6 +79,8 @@ target_link_libraries(splitpin cli)
 add_library(pending STATIC src/cli/pending.c)
 target_link_libraries(base PUBLIC pending)
 
+include(cmake/package.cmake)
+
 if(SPLITPIN_TESTS OR SPLITPIN_FUZZ)
     add_subdirectory(tests)
 endif()
