@@ -134,7 +134,8 @@ enum MHD_Result respond(struct request *request)
         add_reply_headers(call, response);
     if (request->origin_is_allowed) {
         MHD_add_response_header(response, "Access-Control-Allow-Origin", request->headers.origin);
-        MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
+        MHD_add_response_header(response, "Access-Control-Expose-Headers",
+                                "ETag, Content-Disposition, Retry-After, Splitpin-Warnings");
     }
     if (request->server->stopping || request->connection->is_surplus)
         MHD_add_response_header(response, "Connection", "close");
