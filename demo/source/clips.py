@@ -92,7 +92,8 @@ def drop() -> Clip:
 
     def legs(time: float) -> Pose:
         air = height * (1 - (time / impact)**2) if time < impact else 0
-        sink = 0 if time < impact else 5.5 * (time - impact) * math.exp(1 - 7 * (time - impact))
+        since = max(time - impact, 0) / 0.17
+        sink = 0.8 * since**2 * math.exp(2 - 2 * since)
         return stance((STANDING + air - sink) * 1j, -9 * sink, {side: at + air * 1j for side, at in FEET.items()})
 
     def rest(time: float) -> Pose:
@@ -103,7 +104,7 @@ def drop() -> Clip:
                      **{f"Tail{link}": -12 * lift + 16 * jolt for link in range(1, 6)})
 
     faces = sprites(Head={0: "head-gasp", 18: "head-blink", 28: "head-laugh", 42: "head-smile"})
-    layers = [keyed(legs, [0, 9, 18, 19, 20, 22, 24, 27, 30, 36, 42, 48]),
+    layers = [keyed(legs, [0, 9, 18, 19, 20, 22, 24, 27, 30, 33, 36, 42, 48]),
               keyed(rest, [0, 9, 18, 21, 24, 30, 36, 42, 48]), faces]
     return clip(48, False, layers, {18: "land"})
 

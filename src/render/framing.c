@@ -17,13 +17,14 @@ void survey_add(survey *seen, struct puppet *puppet, double time)
     seen->bounds = box_union(seen->bounds, bounds);
     seen->pose_area += area_of(bounds);
     seen->poses++;
-    seen->sprites += puppet->drawn_count;
+    seen->shapes += puppet->drawn_count + (puppet->skeleton ? puppet->rig->parts.count : 0);
+    seen->shape_area += puppet->skeleton ? skeleton_area(puppet) : 0;
     double largest = seen->art_density > 0 ? INFINITY : 0;
     for (size_t i = 0; i < puppet->drawn_count; i++) {
         const drawn_sprite *drawn = &puppet->drawn[i];
         box own = sprite_bounds(drawn->sprite);
         double scale = fabs(affine_determinant(drawn->matrix));
-        seen->sprite_area += area_of(box_transform(drawn->matrix, own));
+        seen->shape_area += area_of(box_transform(drawn->matrix, own));
         if (area_of(own) * scale > largest) {
             largest = area_of(own) * scale;
             seen->art_density = drawn->sprite->pixels_per_unit / sqrt(scale);
@@ -86,9 +87,9 @@ bool choose_framing(const struct puppet *puppet, const survey *seen, const pictu
 bool check_workload(const survey *seen, const framing *chosen, size_t frames, error *err)
 {
     double canvas_pixels = (double)chosen->width * chosen->height;
-    double sprite_pixels =
-        fmin(seen->sprite_area * chosen->density * chosen->density, (double)seen->sprites * canvas_pixels);
-    double painted = (double)frames * (canvas_pixels + sprite_pixels / (double)seen->poses);
+    double shape_pixels =
+        fmin(seen->shape_area * chosen->density * chosen->density, (double)seen->shapes * canvas_pixels);
+    double painted = (double)frames * (canvas_pixels + shape_pixels / (double)seen->poses);
     if (painted <= MOST_PAINTED_PIXELS)
         return true;
     return fail(

@@ -6,9 +6,9 @@
 /* What some poses cover. Start from survey_start(). Areas are in square units. */
 typedef struct {
     box bounds;
-    size_t poses, sprites;
-    double pose_area;   /* the sum of each pose's box */
-    double sprite_area; /* the sum of each sprite's box */
+    size_t poses, shapes;
+    double pose_area;  /* the sum of each pose's box */
+    double shape_area; /* the sum of the box of each sprite and bone */
 
     /* The largest sprite of the first pose that has one. Its pixels are the ones that `zoom` counts. */
     double art_density; /* pixels a unit; 0 when there is no sprite */

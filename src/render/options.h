@@ -6,6 +6,7 @@
 #define MOST_PICTURE_SIDE 8192
 #define MOST_PICTURE_PIXELS ((size_t)4096 * 4096)
 #define MOST_FRAMES 3600
+#define MOST_POSED_PARTS 2e6    /* frames times the parts and tracks of each */
 #define MOST_PAINTED_PIXELS 2e9 /* the canvas and every sprite's box, over all frames */
 #define MOST_ONION_SKINS 8      /* each way */
 

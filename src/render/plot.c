@@ -13,6 +13,8 @@
 #define CELL_COUNT ((PLOT_RIGHT - PLOT_LEFT) / CELL_WIDTH)
 #define CELL_DENSITY 2 /* pixels for each unit of the SVG, for dense screens */
 #define PLOT_HEIGHT (STRIP_TOP_Y + CELL_HEIGHT + 26)
+#define REASON_LINES 3
+#define REASON_WIDTH 108 /* characters */
 #define EVENT_ROWS 4
 #define EVENT_CHARACTERS 16
 
@@ -136,7 +138,7 @@ static void draw_cell(const chart *on, size_t cell, size_t index)
     svg_box(on->out, cell_box(cell, 1, 1.5), on->colours->panel, text);
     svg_line(on->out, (vec2){axis_place(on->time, time), MOTION_BOTTOM_Y + 20}, (vec2){middle, STRIP_TOP_Y},
              lands ? on->colours->landing : on->colours->grid, false);
-    (void)snprintf(text, sizeof text, "%zu · %.3g s", index, time);
+    (void)snprintf(text, sizeof text, "%zu · %g s", index, round(time * 100) / 100);
     svg_text(on->out, (vec2){middle, STRIP_TOP_Y + CELL_HEIGHT + 15},
              (text_style){lands ? on->colours->landing : on->colours->faint, ALIGN_MIDDLE, .bold = lands}, text);
 }
@@ -160,6 +162,23 @@ static bool draw_strip(struct arena *arena, const chart *on, error *err)
         svg_png(on->out, cell_box(0, count, 0), buffer_bytes(&png));
     buffer_free(&png);
     return drawn;
+}
+
+/* In lines broken at spaces, above the bottom of the edge panel. */
+static bool draw_reason(struct arena *arena, const chart *on)
+{
+    const char *rest = on->plot->found->reason;
+    for (int line = 0; line < REASON_LINES && *rest; line++) {
+        size_t size = strlen(rest);
+        const char *space = size > REASON_WIDTH && line + 1 < REASON_LINES ? memrchr(rest, ' ', REASON_WIDTH) : NULL;
+        const char *text = space ? arena_slice(arena, rest, (size_t)(space - rest)) : rest;
+        if (!text)
+            return false;
+        svg_text(on->out, (vec2){PLOT_LEFT + 12, EDGE_BOTTOM_Y - 15 * (REASON_LINES - line) + 5},
+                 (text_style){on->colours->ink, ALIGN_START, REASON_WIDTH}, text);
+        rest = space ? space + 1 : rest + size;
+    }
+    return true;
 }
 
 static void open_plot(const chart *on, const char *answer)
@@ -195,9 +214,8 @@ bool write_plot(struct arena *arena, const motion_plot *plot, buffer *out, error
     draw_time_labels(&on);
     if (found->moved)
         draw_marker(&on, axis_place(on.time, found->entries[found->index].time), on.colours->landing, false);
-    else
-        svg_text(out, (vec2){(PLOT_LEFT + PLOT_RIGHT) / 2.0, EDGE_BOTTOM_Y - 10},
-                 (text_style){on.colours->ink, ALIGN_MIDDLE, 110}, found->reason);
+    else if (!draw_reason(arena, &on))
+        return fail_memory(err);
     draw_events(&on);
     if (!draw_strip(arena, &on, err))
         return false;

@@ -36,11 +36,16 @@ bool list_key_moments(struct arena *arena, const struct clip *clip, moment_list 
     return true;
 }
 
-static bool check_frame_count(double count, error *err)
+static bool check_frame_count(const struct puppet *puppet, double count, error *err)
 {
-    return count <= MOST_FRAMES ||
-           fail(err, ERROR_TOO_LARGE, "the animation would have %.15g frames; the most is %d: give a lower 'fps'",
-                count, MOST_FRAMES);
+    size_t each = puppet->rig->parts.count + puppet->clip->tracks.count;
+    if (count > MOST_FRAMES)
+        return fail(err, ERROR_TOO_LARGE, "the animation would have %.15g frames; the most is %d: give a lower 'fps'",
+                    count, MOST_FRAMES);
+    return count * (double)each <= MOST_POSED_PARTS ||
+           fail(err, ERROR_TOO_LARGE,
+                "%.0f frames of %zu parts and tracks are more than %.0f in all: give a lower 'fps'", count, each,
+                MOST_POSED_PARTS);
 }
 
 static bool list_frames(struct reel *reel, double fps, error *err)
@@ -52,9 +57,9 @@ static bool list_frames(struct reel *reel, double fps, error *err)
     if (puppet->flip_book && !(fps > 0)) {
         reel->end = (moment){timed.length, timed.length + SAME_MOMENT};
         return list_key_moments(puppet->arena, &timed, &reel->frames, err) &&
-               check_frame_count((double)reel->frames.count, err);
+               check_frame_count(puppet, (double)reel->frames.count, err);
     }
-    if (!check_frame_count(round(timed.length * timed.frame_rate), err) ||
+    if (!check_frame_count(puppet, round(timed.length * timed.frame_rate), err) ||
         !list_moments(puppet->arena, &timed, puppet->rig, false, &reel->frames, err))
         return false;
     reel->end = reel->frames.items[reel->frames.count - 1];

@@ -47,8 +47,6 @@ bool describe_landing(struct arena *scratch, struct arena *keep, const char *sou
         details.size = 0;
         write_element(&details, "<p class=\"failed\">No plot: ", why.message, "</p>\n");
     }
-    if (!plot->found->moved)
-        write_element(&details, "<p>", plot->found->reason, "</p>\n");
     write_warnings(&details, warnings);
     write_warnings(&details, &plot->found->warnings);
     return buffer_keep(&details, keep, &entry->details, err);

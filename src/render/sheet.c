@@ -9,6 +9,8 @@
 
 #include <stdio.h>
 
+#define MOST_UNPACKED_PIXELS 200e6
+
 /* Packed, this many pixels fit the 4096 x 4096 texture that every engine takes. */
 static const default_size sheet_size = {4096, 11e6};
 
@@ -214,6 +216,19 @@ static bool write_files(struct arena *arena, sheet *made, buffer *out, error *er
     return written;
 }
 
+/* Trimming and repeats are known only after drawing, so this refuses what they could hardly make fit. */
+static bool check_sheet_size(const struct reel *reel, const picture_options *options, error *err)
+{
+    const framing *whole = &reel->framing;
+    double all = (double)reel->frames.count * whole->width * whole->height;
+    double pixels = options->background ? all : fmin(all, reel->seen.pose_area * whole->density * whole->density);
+    return pixels <= MOST_UNPACKED_PIXELS ||
+           fail(err, ERROR_TOO_LARGE,
+                "the frames have %.0f million pixels before packing; the most is %.0f million: lower 'size', 'zoom' or "
+                "'fps'",
+                pixels / 1e6, MOST_UNPACKED_PIXELS / 1e6);
+}
+
 /* A sheet goes into a game, so its user should know when it is coarser than the art. */
 static bool note_shrinking(const struct reel *reel, const picture_options *options, error *err)
 {
@@ -232,6 +247,7 @@ bool render_sheet(struct arena *arena, const scene *shown, const picture_options
 {
     sheet made = {.packer = {arena}, .name = shown->name};
     return reel_open(arena, shown, options, sheet_size, notices, &made.reel, err) &&
-           note_shrinking(&made.reel, options, err) && draw_frames(&made, options, err) &&
-           atlas_pack(&made.packer, &made.packed, err) && write_files(arena, &made, out, err);
+           check_sheet_size(&made.reel, options, err) && note_shrinking(&made.reel, options, err) &&
+           draw_frames(&made, options, err) && atlas_pack(&made.packer, &made.packed, err) &&
+           write_files(arena, &made, out, err);
 }

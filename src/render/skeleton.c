@@ -40,6 +40,18 @@ box skeleton_bounds(const struct puppet *puppet)
     return all;
 }
 
+double skeleton_area(const struct puppet *puppet)
+{
+    double area = 0;
+    for (size_t i = 0; i < puppet->rig->parts.count; i++) {
+        if (!shows_joint(puppet, i) || puppet->bone_parent[i] == NO_PART)
+            continue;
+        vec2 bone = vec_sub(affine_origin(puppet->world[i]), affine_origin(puppet->world[puppet->bone_parent[i]]));
+        area += fabs(bone.x * bone.y);
+    }
+    return area;
+}
+
 static vec2 joint_at(const struct puppet *puppet, affine camera, size_t part)
 {
     return affine_point(camera, affine_origin(puppet->world[part]));

@@ -31,6 +31,8 @@ bool render_strip(struct arena *arena, const scene *shown, strip_layout layout, 
     for (size_t i = 0; i < layout.count; i++)
         survey_add(&seen, &puppet, layout.times[i] + KEY_SLACK);
     framing frame = fit_cell(&seen, layout);
+    if (!check_workload(&seen, &frame, layout.count, err))
+        return false;
     /* Art that small is pixel art. */
     puppet.filter = frame.density > 2 * seen.art_density ? FILTER_NEAREST : FILTER_SMOOTH;
     canvas cell;
