@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "formats/catalog.h"
-#include "formats/file_kind.h"
 #include "ops/arena_pool.h"
 #include "ops/scan/image_cache.h"
 #include "ops/scan/survey.h"
@@ -109,14 +108,6 @@ static void scan_file(void *context, size_t index)
     arena_pool_return(scan->kept, turn.keep);
 }
 
-static bool has_unity_clip(const text_list *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        if (file_kind_of(paths->items[i]) == FILE_UNITY_CLIP)
-            return true;
-    return false;
-}
-
 static struct catalog *open_catalog(struct arena *arena, const scan_options *options,
                                     const struct survey_project *project, error *err)
 {
@@ -131,19 +122,8 @@ static struct catalog *open_catalog(struct arena *arena, const scan_options *opt
         (void)fail_memory(err);
         return NULL;
     }
-    if (options->rig && file_kind_of(options->rig) == FILE_JSON && !has_unity_clip(&project->paths)) {
-        const char *absolute = absolute_path(arena, options->rig, err);
-        reading.json_rig = absolute ? relative_path(arena, project->folder, absolute) : NULL;
-        if (!reading.json_rig) {
-            (void)(absolute ? fail_memory(err) : fail(err, err->kind, "--rig %s: %s", options->rig, err->message));
-            return NULL;
-        }
-    } else if (options->rig && has_unity_clip(&project->paths)) {
-        reading.unity.rig = survey_find_rig(arena, project, options->rig, err);
-        reading.unity.join_rigs = true;
-        if (!reading.unity.rig)
-            return NULL;
-    }
+    if (!survey_choose_rig(arena, project, options->rig, &reading, err))
+        return NULL;
     return catalog_open(arena, project->project, &project->paths, &reading, err);
 }
 

@@ -1,36 +1,30 @@
 #include "ops/scan/survey.h"
 
 #include "base/text.h"
-#include "formats/catalog.h"
 #include "formats/file_kind.h"
 #include "ops/scan/roots.h"
 #include "os/paths.h"
 
 #include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
 
 struct surveying {
     struct arena *arena;
     const scan_options *options;
     struct survey *survey;
-    text_list globs;
     text_map projects, files; /* by absolute path */
 };
 
-/* Every glob matches at any depth and takes what lies below, so the marks that say so are dropped. */
-static const char *plain_glob(struct arena *arena, const char *glob)
+static bool glob_matches(const char *glob, const char *path)
 {
+    /* Every glob matches at any depth and takes what lies below, so the marks that say so are dropped. */
     while (text_starts_with(glob, "./") || text_starts_with(glob, "**/"))
         glob = strchr(glob, '/') + 1;
-    size_t size = strlen(glob);
-    while (size > 1 && glob[size - 1] == '/')
-        size--;
-    return arena_slice(arena, glob, size);
-}
-
-static bool matches_within(const char *glob, const char *path)
-{
+    char plain[PATH_MAX];
+    snprintf(plain, sizeof plain, "%s%s", glob, text_ends_with(glob, "/") ? "*" : "");
     for (const char *name = path;; name++) {
-        if (fnmatch(glob, name, FNM_LEADING_DIR) == 0)
+        if (fnmatch(plain, name, FNM_LEADING_DIR) == 0)
             return true;
         name = strchr(name, '/');
         if (!name)
@@ -38,15 +32,22 @@ static bool matches_within(const char *glob, const char *path)
     }
 }
 
+bool path_is_excluded(const text_list *globs, const char *path)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (glob_matches(globs->items[i], path))
+            return true;
+    return false;
+}
+
 /* The folders that an absolute path passes on its way to the project are not for a bare name to match. */
 static bool is_excluded(const struct surveying *surveying, const char *shown, const char *from_root)
 {
-    for (size_t i = 0; i < surveying->globs.count; i++) {
-        const char *glob = surveying->globs.items[i];
-        if (matches_within(glob, from_root) || ((shown[0] != '/' || strchr(glob, '/')) && matches_within(glob, shown)))
+    const text_list *globs = &surveying->options->excludes;
+    for (size_t i = 0; i < globs->count; i++)
+        if ((shown[0] != '/' || strchr(globs->items[i], '/')) && glob_matches(globs->items[i], shown))
             return true;
-    }
-    return false;
+    return path_is_excluded(globs, from_root);
 }
 
 static bool add_failure(struct surveying *surveying, const char *shown, const error *failure)
@@ -162,9 +163,6 @@ bool survey_paths(struct arena *arena, const scan_options *options, struct surve
 {
     *survey = (struct survey){0};
     struct surveying surveying = {.arena = arena, .options = options, .survey = survey};
-    for (size_t i = 0; i < options->excludes.count; i++)
-        if (!text_list_add(arena, &surveying.globs, plain_glob(arena, options->excludes.items[i])))
-            return fail_memory(err);
     struct roots roots;
     if (!roots_open(arena, options, &roots, err))
         return false;
@@ -201,7 +199,7 @@ static const char *find_rig_by_name(const struct source *source, const char *rig
     return found;
 }
 
-const char *survey_find_rig(struct arena *arena, const struct survey_project *project, const char *rig, error *err)
+static const char *find_rig(struct arena *arena, const struct survey_project *project, const char *rig, error *err)
 {
     const struct source *source = &project->project->source;
     const char *absolute = absolute_path(arena, rig, err);
@@ -218,4 +216,25 @@ const char *survey_find_rig(struct arena *arena, const struct survey_project *pr
     else
         return path;
     return NULL;
+}
+
+bool survey_choose_rig(struct arena *arena, const struct survey_project *project, const char *rig,
+                       catalog_options *reading, error *err)
+{
+    if (!rig)
+        return true;
+    for (size_t i = 0; i < project->paths.count; i++) {
+        if (file_kind_of(project->paths.items[i]) == FILE_UNITY_CLIP) {
+            reading->unity.join_rigs = true;
+            reading->unity.rig = find_rig(arena, project, rig, err);
+            return reading->unity.rig;
+        }
+    }
+    if (file_kind_of(rig) != FILE_JSON)
+        return true;
+    const char *absolute = absolute_path(arena, rig, err);
+    if (!absolute)
+        return fail(err, err->kind, "--rig %s: %s", rig, err->message);
+    reading->json_rig = relative_path(arena, project->folder, absolute);
+    return reading->json_rig || fail_memory(err);
 }

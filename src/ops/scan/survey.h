@@ -1,7 +1,7 @@
 /* From the paths that a user typed to the files that may hold animations, and the project of each. Reads no file. */
 #pragma once
 
-#include "formats/projects.h"
+#include "formats/catalog.h"
 #include "ops/scan.h"
 
 struct survey_project {
@@ -24,6 +24,10 @@ struct survey {
 
 bool survey_paths(struct arena *arena, const scan_options *options, struct survey *survey, error *err);
 
-/* The path in the project's source of the prefab that `rig` means: a file, a path in the project, or a name that only
- * one of its prefabs has. */
-const char *survey_find_rig(struct arena *arena, const struct survey_project *project, const char *rig, error *err);
+/* Sets the rig that the project's clips are read with, unless `rig` is NULL. It is a file, or for Unity's clips also a
+ * path in the project or a name that only one of its prefabs has. */
+bool survey_choose_rig(struct arena *arena, const struct survey_project *project, const char *rig,
+                       catalog_options *reading, error *err);
+
+/* True when one of the globs matches any run of whole names in the path. */
+bool path_is_excluded(const text_list *globs, const char *path);
