@@ -155,7 +155,8 @@ static bool import_all(struct importing *importing, error *err)
         const struct survey_file *file = &survey->files.items[i];
         if (file->failure && !import_report_unread(&importing->report, file->shown, file->failure, err))
             return false;
-        const struct survey_file **slot = file->failure ? &file : list_add(importing->arena, &by_project[file->project]);
+        const struct survey_file **slot =
+            file->failure ? &file : list_add(importing->arena, &by_project[file->project]);
         if (!slot)
             return fail_memory(err);
         *slot = file;

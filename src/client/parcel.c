@@ -85,7 +85,10 @@ static bool pack_sheet(struct packing *packing, const char *path, const asset_li
         return false;
     for (size_t i = 0; i < assets->count; i++) {
         const struct asset *asset = &assets->items[i];
-        if (!pack_pictures(packing, path, asset->clip ? &asset->clip->sprites : &asset->rig->sprites, err))
+        const char *rig = asset->rig_source;
+        if ((asset->clip && !pack_pictures(packing, path, &asset->clip->sprites, err)) ||
+            (asset->rig && !pack_pictures(packing, path, &asset->rig->sprites, err)) ||
+            (rig && !(mark_imported(packing, rig, err) && pack_file(packing, rig, NULL, err))))
             return false;
     }
     return true;
@@ -127,7 +130,8 @@ static bool pack_unity(struct packing *packing, const text_list *named, error *e
     if (!unity || !gather(unity, &prefabs, &brought, err))
         return false;
     for (size_t i = 0; i < brought.count; i++)
-        if (file_kind_of(brought.items[i]) == FILE_UNITY_CLIP && !path_is_excluded(&packing->options->files->excludes, brought.items[i]) &&
+        if (file_kind_of(brought.items[i]) == FILE_UNITY_CLIP &&
+            !path_is_excluded(&packing->options->files->excludes, brought.items[i]) &&
             !mark_imported(packing, brought.items[i], err))
             return false;
     if (!gather(unity, &packing->unity, &needed, err))
@@ -187,9 +191,12 @@ bool parcel_pack(struct arena *arena, const struct survey_project *project, cons
             return false;
     if (packing.unity.count && !pack_unity(&packing, paths, err))
         return false;
-    if (reading.unity.rig && text_map_get(&packing.is_imported, reading.unity.rig) != NOT_FOUND &&
-        !(parcel->rig = archive_path(&packing, reading.unity.rig, NULL)))
-        return fail_memory(err);
+    const char *rig = reading.unity.rig ? reading.unity.rig : reading.json_rig;
+    if (rig && text_map_get(&packing.is_imported, rig) != NOT_FOUND) {
+        parcel->rig = archive_path(&packing, rig, NULL);
+        if (!parcel->rig)
+            return fail_memory(err);
+    }
     parcel->file_count = packing.files.count;
     return packing.imported.count == 0 || write_archive(&packing, &parcel->archive, err);
 }

@@ -24,5 +24,6 @@ struct folder {
 };
 
 /* Lists each start once, without hidden files, ignored folders and what Unity generates. A symbolic link is followed
- * unless it leads to a folder that is listed anyway or that lies above the root. `root` is absolute and ends with '/'. */
+ * unless it leads to a folder that is listed anyway or that lies above the root. `root` is absolute and ends with '/'.
+ */
 struct folder *folder_open(struct arena *arena, const char *root, const folder_start *starts, size_t count, error *err);

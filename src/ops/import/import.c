@@ -47,8 +47,9 @@ static const struct source *lone_file(struct arena *arena, const char *name, byt
     const char *path = name ? entry_name_clean(arena, bytes_of(name), false)
                             : arena_format(arena, "%.*s.aseprite", NAMING_DIGITS, sha256);
     if (path && (!may_hold_assets(file_kind_of(path)) || entry_name_climbs(path) || strlen(path) > MOST_ARCHIVE_NAME)) {
-        error_set(err, ERROR_INVALID, "'name' is for a body that is one .aseprite, .anim, .prefab or .json file, and "
-                                      "is its path, without '..'; an archive needs none");
+        error_set(err, ERROR_INVALID,
+                  "'name' is for a body that is one .aseprite, .anim, .prefab or .json file, and "
+                  "is its path, without '..'; an archive needs none");
         return NULL;
     }
     const struct source *source = path ? source_of_files(arena, &(memory_file){path, body}, 1) : NULL;

@@ -94,10 +94,9 @@ static bool conclude_stored(struct hearing *hearing, const struct rig *rig, cons
     struct verdict *verdict = hearing->verdict;
     error cause;
     if (!is_storable(hearing, &cause))
-        return conclude(hearing, FATE_FAILED,
-                        arena_format(hearing->arena, "%s%s%s", cause.message, *cause.pointer ? ", at " : "",
-                                     cause.pointer),
-                        err);
+        return conclude(
+            hearing, FATE_FAILED,
+            arena_format(hearing->arena, "%s%s%s", cause.message, *cause.pointer ? ", at " : "", cause.pointer), err);
     origin from = hearing->arrival->origin;
     from.bytes = hearing->arrival->original.content.size ? hearing->arrival->original.sha256 : NULL;
     from.imported = verdict->imported.sha256;
@@ -204,7 +203,8 @@ static bool gives_what_it_gave(const struct hearing *hearing)
 static bool replace_clip(struct hearing *hearing, error *err)
 {
     struct clip replacing = *hearing->clip;
-    replacing.meta = hearing->stored->clip->meta;
+    if (!replacing.meta)
+        replacing.meta = hearing->stored->clip->meta;
     if (!replacing.rig && hearing->stored->clip->rig) {
         replacing.rig = hearing->stored->clip->rig;
         replacing.root = hearing->stored->clip->root;
@@ -310,7 +310,8 @@ bool import_judge(const struct import *import, struct arrival *arrival, const st
 
     hearing.was = hearing.clip ? &stored->clip->origin : &stored->rig->origin;
     if (!is_same_document(hearing.was, &arrival->origin))
-        return conclude(&hearing, FATE_CONFLICT, "another document took its id during the import; import it again", err);
+        return conclude(&hearing, FATE_CONFLICT, "another document took its id during the import; import it again",
+                        err);
     if (!compare_files(&hearing, err))
         return false;
     if (gives_what_it_gave(&hearing))

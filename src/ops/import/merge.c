@@ -216,13 +216,15 @@ struct rig *merge_rig(struct arena *arena, const rig_versions *versions, notice_
                               .warnings = warnings};
     const struct rig *unedited = versions->settings_only ? versions->stored : versions->base;
     if (!merging.merged || !finder_open(arena, versions->base, &merging.base) ||
-        !finder_open(arena, versions->stored, &merging.stored) || !finder_open(arena, versions->fresh, &merging.fresh) ||
+        !finder_open(arena, versions->stored, &merging.stored) ||
+        !finder_open(arena, versions->fresh, &merging.fresh) ||
         !merge_sprites(arena, &unedited->sprites, &versions->stored->sprites, &versions->fresh->sprites,
                        &merging.merged->sprites)) {
         (void)fail_memory(err);
         return NULL;
     }
-    merging.merged->meta = versions->stored->meta;
+    merging.merged->meta =
+        text_equal(versions->stored->meta, versions->base->meta) ? versions->fresh->meta : versions->stored->meta;
     return merge_parts(&merging, err) ? merging.merged : NULL;
 }
 

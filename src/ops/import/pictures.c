@@ -58,14 +58,15 @@ static bool draw_page(struct arena *arena, struct picture *picture, error *err)
     return drawn;
 }
 
-static bool read_picture(struct arena *arena, struct picture *picture, error *err)
+static bool read_picture(struct arena *arena, struct library *library, struct picture *picture, error *err)
 {
     bytes file;
     size_t width, height;
-    if (!source_has(picture->source, picture->key, arena))
-        return fail(err, ERROR_NOT_FOUND, "the picture '%s' is not in the upload; add it", picture->key);
-    if (!source_read(picture->source, picture->key, WHOLE_FILE, arena, &file, err))
-        return false;
+    /* One of our own documents names a picture by its SHA-256, which may be stored already. */
+    if (!source_read(picture->source, picture->key, WHOLE_FILE, arena, &file, err) &&
+        !library_blob(library, arena, picture->key, &file, err))
+        return err->kind == ERROR_NOT_FOUND &&
+               fail(err, ERROR_NOT_FOUND, "the picture '%s' is not in the upload; add it", picture->key);
     if (!image_size(file, &width, &height, err))
         return fail(err, err->kind, "%s: %s", picture->key, err->message);
     picture->stored.content = file;
@@ -80,7 +81,8 @@ static void load_picture(void *context, size_t index)
     if (!arena)
         return;
     error cause;
-    if (is_aseprite_key(picture->key) ? draw_page(arena, picture, &cause) : read_picture(arena, picture, &cause))
+    if (is_aseprite_key(picture->key) ? draw_page(arena, picture, &cause)
+                                      : read_picture(arena, gathering->import->library, picture, &cause))
         sha256_text(picture->stored.content, picture->stored.sha256);
     else
         picture->problem = arena_text(arena, cause.message);
@@ -109,8 +111,8 @@ static bool index_pictures(struct gathering *gathering)
         if (picture->problem)
             continue;
         blob *stored = picture->stored.content.size ? list_add(import->arena, &import->pictures) : NULL;
-        if (!stored ||
-            !text_map_put(import->arena, &import->picture_by_sha256, picture->stored.sha256, import->pictures.count - 1))
+        if (!stored || !text_map_put(import->arena, &import->picture_by_sha256, picture->stored.sha256,
+                                     import->pictures.count - 1))
             return false;
         *stored = picture->stored;
     }

@@ -172,8 +172,7 @@ static void read_one(void *context, size_t index)
     struct reading *reading = &project->readings.items[index];
     struct arena *arena = arena_pool_take(project->import->arenas);
     error cause;
-    reading->outcome =
-        arena ? catalog_read(project->catalog, index, arena, &reading->assets, &cause) : CATALOG_BROKEN;
+    reading->outcome = arena ? catalog_read(project->catalog, index, arena, &reading->assets, &cause) : CATALOG_BROKEN;
     if (arena && reading->outcome != CATALOG_READ)
         reading->failure = arena_copy(arena, &cause, 1, sizeof cause);
     if (reading->wanted && reading->assets.count && reading->assets.items[0].original.size) {
@@ -233,8 +232,10 @@ static bool join_arrivals(struct import *import, size_t first)
 static bool read_project(struct project_reading *reading, const char *rig, error *err)
 {
     struct import *import = reading->import;
+    bool is_prefab = rig && file_kind_of(rig) == FILE_UNITY_PREFAB;
     const catalog_options options = {.sheet = import->options.sheet,
-                                     .unity = {.join_rigs = true, .rig = rig},
+                                     .unity = {.join_rigs = true, .rig = is_prefab ? rig : NULL},
+                                     .json_rig = is_prefab ? NULL : rig,
                                      .runner = run_beside_drags,
                                      .top_name = "frames"};
     reading->catalog = catalog_open(import->arena, reading->project->project, &reading->paths, &options, err);
@@ -252,8 +253,10 @@ static bool read_projects(struct upload *upload, error *err)
 {
     struct import *import = upload->import;
     const char *rig = import->options.rig;
-    if (rig && (file_kind_of(rig) != FILE_UNITY_PREFAB || source_find(upload->source, rig) == SIZE_MAX))
-        return fail(err, ERROR_INVALID, "'rig' is the path of a prefab in the archive, and '%s' is none", rig);
+    file_kind kind = rig ? file_kind_of(rig) : FILE_OTHER;
+    if (rig && ((kind != FILE_UNITY_PREFAB && kind != FILE_JSON) || source_find(upload->source, rig) == SIZE_MAX))
+        return fail(err, ERROR_INVALID,
+                    "'rig' is the path of a prefab or a rig's JSON in the archive, and '%s' is none", rig);
     text_map name_counts = {0};
     size_t unity_count = 0;
     if (!count_names(upload, &name_counts, &unity_count))
