@@ -8,13 +8,14 @@ struct check_job {
     struct project_settings project;
     struct check_options options;
     scan_options files;
-    bool json;
+    bool json, verbose;
     const char *junit, *config;
 };
 
 struct outcome {
     bytes row, messages, test_case;
     check_totals totals;
+    bool has_unshown_warnings;
     section_list sections; /* those of splitpin.json that matched */
 };
 
@@ -54,6 +55,16 @@ static bool settings_for(const struct check_job *job, const struct scan_item *it
                                   sections, err);
 }
 
+/* A healthy project has many, such as curves that are not read, and a gate must not bury its findings in them. */
+static bool add_reading_warnings(const struct check_job *job, const struct scan_item *item, struct check_report *report,
+                                 struct outcome *outcome, error *err)
+{
+    if (job->verbose || report->findings.count)
+        return add_file_warnings(item, &report->warnings, err);
+    outcome->has_unshown_warnings = item->asset->warnings.count > 0;
+    return true;
+}
+
 static bool check_item(void *context, const struct scan_item *item, struct arena *keep, void **result, error *err)
 {
     const struct check_job *job = context;
@@ -68,7 +79,7 @@ static bool check_item(void *context, const struct scan_item *item, struct arena
     if (!row.failure) {
         struct subject subject = subject_of(item);
         if (has_settings && check_clip(item->scratch, &subject, &settings, &report, &failure) &&
-            add_file_warnings(item, &report.warnings, &failure))
+            add_reading_warnings(job, item, &report, outcome, &failure))
             row.report = &report;
         else
             row.failure = failure.message;
@@ -146,6 +157,16 @@ static bool save_junit(const char *path, const scan_results *outcomes, const che
     return save_output(path, &xml, err);
 }
 
+static void print_unshown(const scan_results *outcomes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < outcomes->count; i++)
+        count += ((const struct outcome *)outcomes->items[i])->has_unshown_warnings;
+    if (count)
+        fprintf(stderr, "splitpin: --verbose adds notes on reading %zu clip%s, such as a rig that was not found\n",
+                count, count == 1 ? "" : "s");
+}
+
 static void print_summary(const struct check_job *job, size_t clips, const check_totals *totals)
 {
     size_t errors = totals->errors + totals->unchecked;
@@ -158,11 +179,12 @@ static void print_summary(const struct check_job *job, size_t clips, const check
 
 static bool read_check_options(struct invocation *invocation, struct check_job *job, int *exit_code)
 {
-    field options[3 + CHECK_FIELD_COUNT] = {
+    field options[4 + CHECK_FIELD_COUNT] = {
         {"config", FIELD_TEXT, &job->config, .placeholder = "FILE",
          .help = "the settings (default: the nearest splitpin.json above the first PATH)"},
         {"json", FIELD_FLAG, &job->json, .help = "print a JSON array, one object a clip"},
         {"junit", FIELD_TEXT, &job->junit, .placeholder = "FILE", .help = "also write a JUnit report; - is stdout"},
+        {"verbose", FIELD_FLAG, &job->verbose, .help = "also warn of what was passed over in reading clips that pass"},
     };
     job->options = (struct check_options){.settings = job->project.config.settings};
     job->files = project_scan_options(&job->project);
@@ -206,6 +228,7 @@ int command_check(struct invocation *invocation)
         return report_failure(&err);
     if (!clips)
         return report_no_clips();
+    print_unshown(&outcomes);
     print_summary(&job, clips, &totals);
     return totals.failed || totals.unchecked ? EXIT_FAILED : EXIT_DONE;
 }

@@ -132,6 +132,15 @@ static int judge(const struct landing_job *job, const scan_results *answers)
     return bad ? EXIT_FAILED : EXIT_DONE;
 }
 
+static void read_only_what_is_needed(struct landing_job *job)
+{
+    job->files.no_originals = true;
+    job->files.join_rigs = job->query.space == SPACE_WORLD;
+    /* With a path, the other curves tell one that is mistyped from one that has no sprite keys. */
+    job->files.sprite_keys_only = job->query.space == SPACE_LOCAL && !job->query.path;
+    job->files.bounds_only = job->query.measure == MEASURE_BOUNDS && !job->report;
+}
+
 int command_landing(struct invocation *invocation)
 {
     struct landing_job job = {.query = landing_defaults(), .files = scan_defaults()};
@@ -147,7 +156,7 @@ int command_landing(struct invocation *invocation)
         return exit_code;
     if (job.json && job.csv)
         return report_usage(invocation, "choose one of --json and --csv");
-    job.files.join_rigs = job.query.space == SPACE_WORLD;
+    read_only_what_is_needed(&job);
 
     scan_results answers = {0};
     error err;

@@ -69,12 +69,20 @@ void add_failure_line(buffer *out, const struct scan_item *item, const char *fai
     buffer_char(out, '\n');
 }
 
+/* A reader's message starts with its file, which the line has named already. */
+static const char *without_source(const struct scan_item *item, const char *message)
+{
+    size_t size = strlen(item->asset->source);
+    bool repeats = text_starts_with(message, item->asset->source) && text_starts_with(message + size, ": ");
+    return repeats ? message + size + 2 : message;
+}
+
 void add_warning_lines(buffer *out, const struct scan_item *item, const notice_list *warnings)
 {
     for (size_t i = 0; i < warnings->count; i++) {
         add_title(out, item);
         buffer_text(out, ": warning: ");
-        add_plain(out, warnings->items[i].message);
+        add_plain(out, without_source(item, warnings->items[i].message));
         buffer_char(out, '\n');
     }
 }

@@ -52,7 +52,7 @@ scan_options project_scan_options(const struct project_settings *project)
     const sheet_choices *chosen = &project->config.sheet;
     scan_options files = scan_defaults();
     files.excludes = project->config.excludes;
-    files.join_rigs = true;
+    files.join_rigs = files.no_originals = true;
     if (!isnan(chosen->frame_rate))
         files.sheet.frame_rate = chosen->frame_rate;
     if (!isnan(chosen->pixels_per_unit))

@@ -132,8 +132,8 @@ bool explain_stillness(const struct gauge *gauge, const struct landing_query *qu
     if (!series->path_count && query->path)
         return query->space == SPACE_WORLD ? explain_missing_part(&inquest) : explain_missing_track(&inquest);
     if (!series->count)
-        return conclude(&inquest, "no-sprite-keys", "the clip has no sprite keys%s",
-                        unseen ? inquest.world_hint : ", and none of its curves moves a part");
+        return conclude(&inquest, "no-sprite-keys",
+                        "the clip has no sprite keys; if curves move its parts, try space=world");
 
     size_t edges = 0, steps = 0;
     for (size_t i = 0; i < series->count; i++) {
