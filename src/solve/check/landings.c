@@ -36,7 +36,8 @@ static bool add_landing(struct inspection *inspection, const struct landing_quer
     if (!find_landing(inspection->arena, inspection->subject, query, &found, inspection->err))
         return false;
     if (!found.moved) {
-        all->reason = found.reason;
+        if (!all->reason || query->measure == MEASURE_PIXELS)
+            all->reason = found.reason;
         return true;
     }
     const char *how = arena_format(inspection->arena, "%s edge, %s, %s space, threshold %g", edge_names[query->edge],
@@ -94,7 +95,7 @@ bool measure_landings(struct inspection *inspection, landings *all)
     }
     if (!add_landing(inspection, &query, all))
         return false;
-    if (all->times.count || settings->has_measure || posed || !has_images(subject))
+    if (all->times.count || settings->has_measure || !has_images(subject))
         return true;
     query.measure = MEASURE_PIXELS;
     return add_landing(inspection, &query, all);
