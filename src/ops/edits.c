@@ -32,9 +32,20 @@ static bool start_edit(struct change *change, const struct clip *clip, clip_requ
     return clip_edit_start(&request->edit, change->arena, clip, rig ? rig->rig : NULL, err);
 }
 
+/* A pose may call a part by its last name, as it may when it is posed. */
+static const char *whole_path(const clip_edit *edit, const char *name)
+{
+    size_t part;
+    error ignored;
+    const char *own = path_below(edit->clip->root, name);
+    if (!edit->rig || strchr(name, '/') || (own && text_map_get(&edit->by_path, own) != NOT_FOUND))
+        return name;
+    return rig_resolve(edit->rig, name, &part, &ignored) ? edit->rig->parts.items[part].path : name;
+}
+
 static bool key_entry(clip_edit *edit, const pose_entry *entry, double time, error *err)
 {
-    const char *path = path_below(edit->clip->root, entry->path);
+    const char *path = path_below(edit->clip->root, whole_path(edit, entry->path));
     if (!path)
         return fail(err, ERROR_INVALID, "the clip's tracks start at '%s', so it cannot key '%s'", edit->clip->root,
                     entry->path);
