@@ -12,7 +12,7 @@
     deploy_packages=(nginx openssl buildah mmdebstrap man-db procps)
     lint_packages=(clang-format clang-tidy shellcheck flake8)
     fuzz_packages=(clang libclang-rt-dev)
-    bench_packages=(wrk)
+    bench_packages=(wrk time)
 }
 
 # need PACKAGE...: installs those that are missing, or names them where it cannot.

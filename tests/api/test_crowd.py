@@ -1,0 +1,102 @@
+"""Drags, writes, imports, renders and listeners at once. `scripts/test thread` runs this under ThreadSanitizer."""
+import concurrent.futures
+import io
+import threading
+import zipfile
+
+import pytest
+
+from support.client import Client
+from support.daemon import Daemon
+from support.program import FIXTURES, LONG, SANITIZED
+from support.samples import ARM, ARM_DRAG
+from support.wire import Listener, connect, head
+
+MIB = 1 << 20
+
+
+def zipped_project():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for file in sorted((FIXTURES / "PROJECT").rglob("*")):
+            archive.write(file, file.relative_to(FIXTURES / "PROJECT"))
+    return packed.getvalue()
+
+
+def drag(api, number):
+    for _ in range(5):
+        assert api.post("/v1/rigs/arm/drag", {**ARM_DRAG, "clip": "shared"}, check=False)["solver"] == "ik"
+    api.post("/v1/solve/drag", {"rig": ARM, "part": "Hand", "to": [number, None]}, expect=422, check=False)
+    api.get("/v1/clips/giant-entrance/last-moving-frame", threshold=0.1, check=False)
+
+
+def key_and_read_back(part):
+    def chore(api, number):
+        revision = api.post("/v1/clips/shared/keys", {"time": number % 8, "pose": {part: {"x": 0.5 + number / 1e6}}},
+                            author=part, check=False)["revision"]
+        assert api.get("/v1/clips/shared/last-moving-frame", threshold=0, check=False)["revision"] >= revision
+        if number % 4 == 3:
+            api.post("/v1/clips/shared/undo", {}, author=part, check=False)
+    return chore
+
+
+def replace_rig(api, number):
+    # Large enough that the one-megabyte cache keeps dropping documents.
+    api.put(f"/v1/rigs/filler-{number % 6}", {**ARM, "meta": [number, "x" * 200000]}, check=False)
+    api.put("/v1/rigs/arm", {**ARM, "meta": number}, check=False)
+
+
+def render(api, number):
+    if number % 4 == 0:
+        api.get("/v1/clips/giant-wave/export", format="png", time=0.5, check=False)
+    api.get("/metrics", check=False)
+
+
+def crowd(daemon, rounds):
+    upload = zipped_project()
+
+    def import_again(api, number):
+        assert api.post("/v1/imports", upload, project=f"game-{number % 3}", check=False)["clips"]
+
+    def come_and_go(_api, _number):
+        Listener(daemon.port).close()
+        with connect(daemon.port) as impatient:
+            impatient.sendall(head("GET", "/v1/rigs/giant"))
+
+    chores = [drag, drag, key_and_read_back("Trunk"), key_and_read_back("Trunk/Upper"), replace_rig, render, import_again]
+    chores += [come_and_go] if rounds <= 100 else []
+    together = threading.Barrier(len(chores))
+
+    def repeat(chore):
+        api = Client(daemon.port)
+        together.wait()
+        for number in range(rounds):
+            chore(api, number)
+        api.close()
+
+    with concurrent.futures.ThreadPoolExecutor(len(chores)) as pool:
+        list(pool.map(repeat, chores))
+
+
+@pytest.fixture
+def busy(tmp_path):
+    with Daemon(tmp_path / "db", "--demo", "--cache", 1, "--threads", 3) as daemon:
+        daemon.api.put("/v1/rigs/arm", ARM)
+        daemon.api.put("/v1/clips/shared", {"rig": "arm"})
+        yield daemon
+
+
+def test_everything_at_once(busy):
+    listener = Listener(busy.port)
+    crowd(busy, 24)
+    busy.stop()
+    revisions = [event["data"]["revision"] for event in iter(listener.next_event, None)]
+    assert len(revisions) > 100 and revisions == sorted(set(revisions))
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer holds on to freed memory")
+def test_memory_stays_flat(busy):
+    crowd(busy, 150)
+    warm = busy.memory()
+    crowd(busy, 20000 if LONG else 450)
+    assert busy.memory() - warm < 16 * MIB
