@@ -1,26 +1,24 @@
 """Drags, writes, imports, renders and listeners at once. `scripts/test thread` runs this under ThreadSanitizer."""
 import concurrent.futures
-import io
+import pathlib
+import shutil
 import threading
-import zipfile
 
 import pytest
 
+from bench.unity_project import generate
 from support.client import Client
 from support.daemon import Daemon
-from support.program import FIXTURES, LONG, SANITIZED
+from support.program import LONG, SANITIZED
 from support.samples import ARM, ARM_DRAG
 from support.wire import Listener, connect, head
 
 MIB = 1 << 20
 
 
-def zipped_project():
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for file in sorted((FIXTURES / "PROJECT").rglob("*")):
-            archive.write(file, file.relative_to(FIXTURES / "PROJECT"))
-    return packed.getvalue()
+def zipped_project(folder):
+    generate(folder / "project", 5, 0)
+    return pathlib.Path(shutil.make_archive(folder / "upload", "zip", folder / "project")).read_bytes()
 
 
 def drag(api, number):
@@ -53,7 +51,7 @@ def render(api, number):
 
 
 def crowd(daemon, rounds):
-    upload = zipped_project()
+    upload = zipped_project(daemon.database.parent)
 
     def import_again(api, number):
         assert api.post("/v1/imports", upload, project=f"game-{number % 3}", check=False)["clips"]

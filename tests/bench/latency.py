@@ -10,7 +10,7 @@ import time
 
 from bench import workloads
 from bench.measure import BUILD, Series, floor, interleave, load, row, seconds_of, wrk
-from bench.unity_project import write_project
+from bench.unity_project import generate
 from support.client import Client
 from support.daemon import Daemon
 from support.wire import connect, head, read_reply
@@ -81,7 +81,7 @@ def busy_clients(port, chores):
 
 
 def crowded(folder, rounds):
-    write_project(folder / "project", 100, 1000)
+    generate(folder / "project", 100, 1000)
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
         archive.add(folder / "project", ".")

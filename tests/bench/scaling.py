@@ -6,7 +6,7 @@ import tempfile
 from bench import workloads
 from bench.latency import solve_time
 from bench.measure import BUILD, interleave, load, peak_memory, row, seconds_of
-from bench.unity_project import write_project
+from bench.unity_project import generate
 from support.daemon import Daemon
 from support.program import BINARY
 
@@ -20,9 +20,10 @@ def scan_seconds(project):
 
 
 def scan(folder, rounds):
-    needed = write_project(folder / "project", 2000, 20000)
+    expected = generate(folder / "project", 2000, 20000)
+    needed = [folder / "project" / line for line in (folder / "project/read.txt").read_text().splitlines()]
     rows = json.loads(subprocess.run(landing_command(folder / "project"), check=True, stdout=subprocess.PIPE).stdout)
-    assert len(rows) == 2000 and not any("error" in each for each in rows)
+    assert {each["source"].partition("/project/")[2]: each["index"] for each in rows} == expected
     listing = "".join(f"{path}\n" for path in needed).encode()
     ours, least = interleave(rounds, lambda: scan_seconds(folder / "project"), lambda: seconds_of(
         lambda: subprocess.run([BUILD / "bench-yaml_floor"], input=listing, check=True)))
@@ -77,7 +78,7 @@ def growth(folder, rounds):
                            store_and_drag(folder, workloads.bend_drag(links))[1]))
     tenfold("keys: store, then ask", 20000, rounds, lambda keys: store_and_ask(folder, keys))
     for clips in (200, 2000):
-        write_project(folder / str(clips), clips, 10 * clips)
+        generate(folder / str(clips), clips, 10 * clips)
     tenfold("clips: `splitpin landing`", 200, rounds,
             lambda clips: (scan_seconds(folder / str(clips)), peak_memory(landing_command(folder / str(clips)))))
     tenfold("rigs: store them", 100, rounds, lambda rigs: in_fresh_daemon(folder, lambda api: store_rigs(api, rigs)))

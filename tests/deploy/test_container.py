@@ -8,9 +8,10 @@ import subprocess
 import pytest
 import yaml
 
+from bench.unity_project import generate
 from support.client import Client
 from support.daemon import wait_until
-from support.program import FIXTURES, PATIENCE, TOP
+from support.program import PATIENCE, TOP
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="making a base image needs root")
 MIRROR_TROUBLE = re.compile(r"Failed to fetch|is not valid yet|is expired|is not signed|apt-get update .* failed")
@@ -92,11 +93,11 @@ def test_it_serves_as_a_plain_user_with_a_token_of_its_own_making(image):
 
 
 def test_it_reads_a_mounted_project(image, tmp_path):
-    output("cp", "-r", FIXTURES / "PROJECT", tmp_path / "project")
+    expected = generate(tmp_path / "project", 4, 0)
     output("chmod", "-R", "a+rX", tmp_path / "project")
     mounted = ["-v", f"{tmp_path / 'project'}:/project:ro"]
     rows = json.loads(output(*image.command(mounted, "splitpin", "landing", "/project", "--threshold", "0.1", "--json")))
-    assert rows and all("index" in row for row in rows)
+    assert {row["source"].removeprefix("/project/"): row["index"] for row in rows} == expected
     output(*image.command(mounted, "splitpin", "check", "/project"))
 
 
