@@ -5,13 +5,6 @@ struct sprite sprite_defaults(void)
     return (struct sprite){.pivot = {0.5, 0.5}, .pixels_per_unit = 100};
 }
 
-box sprite_bounds(const struct sprite *sprite)
-{
-    double unit = sprite->pixels_per_unit;
-    return (box){-sprite->pivot.x * sprite->width / unit, (1 - sprite->pivot.x) * sprite->width / unit,
-                 -sprite->pivot.y * sprite->height / unit, (1 - sprite->pivot.y) * sprite->height / unit};
-}
-
 bool sprite_table_add(struct arena *arena, sprite_table *table, const struct sprite *sprite)
 {
     if (sprite_table_find(table, sprite->id))

@@ -29,7 +29,12 @@ typedef struct {
 
 struct sprite sprite_defaults(void);
 /* In the part's own units, before flips. */
-box sprite_bounds(const struct sprite *sprite);
+static inline box sprite_bounds(const struct sprite *sprite)
+{
+    double unit = sprite->pixels_per_unit;
+    return (box){-sprite->pivot.x * sprite->width / unit, (1 - sprite->pivot.x) * sprite->width / unit,
+                 -sprite->pivot.y * sprite->height / unit, (1 - sprite->pivot.y) * sprite->height / unit};
+}
 
 /* Copies the struct, not its texts. An id that is already there keeps its first sprite. */
 bool sprite_table_add(struct arena *arena, sprite_table *table, const struct sprite *sprite);

@@ -13,9 +13,14 @@ static bool note_dangling(struct gauge *gauge, const char *id, const char *path)
            notice_add(gauge->arena, gauge->warnings, CODE_DANGLING, "further sprites do not exist either");
 }
 
-bool gauge_resolve(struct gauge *gauge, const char *id, const char *path, const struct sprite **sprite, error *err)
+bool gauge_look_up(struct gauge *gauge, const char *id, const char *path, const struct sprite **sprite, error *err)
 {
-    *sprite = find_sprite(gauge->subject->clip, gauge->subject->rig, id);
+    const sprite_table *table = &gauge->subject->clip->sprites;
+    *sprite = sprite_table_find(table, id);
+    if (*sprite)
+        gauge->next = (size_t)(*sprite - table->list.items) + 1;
+    else
+        *sprite = find_sprite(NULL, gauge->subject->rig, id);
     gauge->resolved += *sprite != NULL;
     return *sprite || !id || note_dangling(gauge, id, path) || fail_memory(err);
 }
@@ -73,12 +78,7 @@ static const outline *outline_of(struct gauge *gauge, const struct sprite *sprit
     return trace_outline(gauge, sprite, traced, err) ? traced : NULL;
 }
 
-static box finite_or_empty(box bounds)
-{
-    return isfinite(bounds.left + bounds.right + bounds.bottom + bounds.top) ? bounds : BOX_EMPTY;
-}
-
-bool gauge_box(struct gauge *gauge, const struct sprite *sprite, box *bounds, error *err)
+bool gauge_box(struct gauge *gauge, const struct sprite *sprite, const affine *matrix, box *bounds, error *err)
 {
     *bounds = BOX_EMPTY;
     if (!sprite)
@@ -87,27 +87,12 @@ bool gauge_box(struct gauge *gauge, const struct sprite *sprite, box *bounds, er
         return fail(err, ERROR_INVALID, "the sprite '%s' cannot be measured: %s", sprite_label(sprite),
                     sprite->unreadable);
     if (gauge->measure == MEASURE_BOUNDS) {
-        *bounds = finite_or_empty(sprite_bounds(sprite));
+        box own = finite_or_empty(sprite_bounds(sprite));
+        *bounds = matrix && !box_is_empty(own) ? finite_or_empty(box_transform(*matrix, own)) : own;
         return true;
     }
     const outline *traced = outline_of(gauge, sprite, err);
     if (traced)
-        *bounds = finite_or_empty(traced->bounds);
-    return traced != NULL;
-}
-
-bool gauge_placed_box(struct gauge *gauge, const struct sprite *sprite, affine matrix, box *bounds, error *err)
-{
-    if (!gauge_box(gauge, sprite, bounds, err))
-        return false;
-    if (box_is_empty(*bounds))
-        return true;
-    if (gauge->measure == MEASURE_BOUNDS) {
-        *bounds = finite_or_empty(box_transform(matrix, *bounds));
-        return true;
-    }
-    const outline *traced = outline_of(gauge, sprite, err);
-    if (traced)
-        *bounds = finite_or_empty(box_of_hull(&traced->shape, matrix));
+        *bounds = finite_or_empty(matrix ? box_of_hull(&traced->shape, *matrix) : traced->bounds);
     return traced != NULL;
 }

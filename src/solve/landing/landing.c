@@ -87,7 +87,7 @@ bool list_keyframes(struct arena *arena, const struct subject *subject, const st
     if (!list->bounds)
         return fail_memory(err);
     for (size_t i = 0; i < series.count; i++)
-        if (!gauge_box(&gauge, series.entries[i].sprite, &list->bounds[i], err))
+        if (!gauge_box(&gauge, series.entries[i].sprite, NULL, &list->bounds[i], err))
             return false;
     return true;
 }

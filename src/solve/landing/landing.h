@@ -95,8 +95,9 @@ bool clip_moves_parts(const struct clip *clip);
 
 static inline double edge_of(box bounds, landing_edge edge)
 {
-    const double edges[] = {bounds.left, bounds.right, bounds.bottom, bounds.top};
-    return edges[edge];
+    if (edge == EDGE_LEFT || edge == EDGE_RIGHT)
+        return edge == EDGE_LEFT ? bounds.left : bounds.right;
+    return edge == EDGE_BOTTOM ? bounds.bottom : bounds.top;
 }
 
 /* How a message calls a part. */

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-static unsigned edges_that_differ(box a, box b)
+static inline unsigned edges_that_differ(box a, box b)
 {
     return (unsigned)(fabs(a.left - b.left) > EQUAL_WITHIN) << EDGE_LEFT |
            (unsigned)(fabs(a.right - b.right) > EQUAL_WITHIN) << EDGE_RIGHT |
@@ -71,12 +71,16 @@ static bool add_track(struct gauge *gauge, const struct landing_query *query, co
 {
     struct landing_entry *entries = series->entries + series->count;
     bool as_unity_asks = query->rule == RULE_STEP && query->measure == MEASURE_BOUNDS;
-    box before = BOX_EMPTY, now;
+    box before = BOX_EMPTY, measured;
     for (size_t k = 0; k < track->keys.count; k++) {
         const struct key *key = &track->keys.items[k];
         const struct sprite *sprite;
-        if (!gauge_resolve(gauge, key->value.sprite, track->path, &sprite, err) || !gauge_box(gauge, sprite, &now, err))
+        if (!gauge_resolve(gauge, key->value.sprite, track->path, &sprite, err))
             return false;
+        bool plain = gauge_is_plain(gauge, sprite); /* the usual case, kept free of calls */
+        if (!plain && !gauge_box(gauge, sprite, NULL, &measured, err))
+            return false;
+        box now = plain ? finite_or_empty(sprite_bounds(sprite)) : measured;
         append(series, query->edge, (struct landing_entry){key->time, track->path, sprite}, now, before);
         entries[k].close_call = as_unity_asks && k > 0 && is_close_call(query, &entries[k]);
         before = now;

@@ -96,7 +96,7 @@ bool stage_pose(struct stage *stage, double time, error *err)
     size_t drawn_count = list_drawn(rig, clip, stage->local, stage->world, stage->drawn);
     for (const drawn_sprite *drawn = stage->drawn; drawn < stage->drawn + drawn_count; drawn++)
         if (stage->watched[drawn->part] &&
-            !gauge_placed_box(stage->gauge, drawn->sprite, drawn->matrix, &stage->outlines[drawn->part], err))
+            !gauge_box(stage->gauge, drawn->sprite, &drawn->matrix, &stage->outlines[drawn->part], err))
             return false;
 
     for (size_t i = rig->parts.count - 1; i > 0; i--) {

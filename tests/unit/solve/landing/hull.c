@@ -65,7 +65,7 @@ Test(hull, a_turned_sprite_has_the_box_of_its_opaque_pixels)
             affine matrix = turned ? affine_of(&state) : AFFINE_IDENTITY;
             box found, right = by_brute_force(&pixels, &sprite, gauge.alpha, matrix);
             error err;
-            cr_assert(gauge_placed_box(&gauge, &sprite, matrix, &found, &err) &&
+            cr_assert(gauge_box(&gauge, &sprite, turned ? &matrix : NULL, &found, &err) &&
                       box_is_empty(found) == box_is_empty(right));
             for (landing_edge edge = EDGE_LEFT; !box_is_empty(right) && edge <= EDGE_TOP; edge++)
                 cr_assert_float_eq(edge_of(found, edge), edge_of(right, edge), 1e-12, "round %zu", round);
@@ -88,7 +88,7 @@ Test(hull, pixels_that_are_not_there_are_an_error)
         struct gauge gauge = {test_arena(), &subject, MEASURE_PIXELS};
         box found;
         error err;
-        cr_assert_not(gauge_box(&gauge, &sprites[i], &found, &err));
+        cr_assert_not(gauge_box(&gauge, &sprites[i], NULL, &found, &err));
         cr_expect_not_null(strstr(err.message + strlen("the sprite '") + 1, sprites[i].id), "%s", err.message);
     }
 }

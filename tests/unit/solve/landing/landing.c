@@ -185,7 +185,7 @@ Test(landing, a_sprite_of_unknown_size_is_an_error_and_not_stillness)
 
 #define TOY                                                                                                            \
     "{" SPRITES ", 'parts': [{'path': 'Body', 'sprite': 'a'}, {'path': 'Body/Hat', 'y': 1, 'sprite': 'a'}, {'path': "  \
-                "'Shadow', 'y': -5, 'sprite': 'a', 'visible': false}]}"
+    "'Shadow', 'y': -5, 'sprite': 'a', 'visible': false}]}"
 #define TOY_CLIP(tracks) "{'frameRate': 10, 'length': 2.05, 'tracks': {" tracks "}}"
 #define AT_ONE(property, from, to) "{'" property "': [{'time': 0, 'value': " from "}, {'time': 1, 'value': " to "}]}"
 
@@ -220,7 +220,7 @@ Test(landing, a_float32_key_time_counts_at_its_own_frame)
 {
     const struct clip *clip =
         clip_of("{" SPRITES ", 'frameRate': 12, 'length': 0.33333334, 'tracks': {'': {'sprite': [{'time': 0, 'value': "
-                            "'a'}, {'time': 0.083333336, 'value': 'low'}]}}}");
+                "'a'}, {'time': 0.083333336, 'value': 'low'}]}}}");
     struct landing found = ask(clip, NULL, (struct landing_query){0.1, EDGE_BOTTOM, .space = SPACE_WORLD});
     cr_expect_eq(index_of(found), 1);
     cr_expect_eq(found.entry_count, 5);
