@@ -26,7 +26,7 @@ const json_t *call_json(struct call *call, error *err)
 
 const struct document *call_document(struct call *call, document_kind kind, const char *id, error *err)
 {
-    return library_get(call->library, call->arena, kind, id, call->may_block, err);
+    return library_view(call->library, call->arena, kind, id, call->may_block, &call->view, err);
 }
 
 bool call_rig_of(struct call *call, const struct clip *clip, const char *rig_id, const struct rig **rig, error *err)

@@ -11,6 +11,7 @@ struct call {
     struct library *library;
     struct arena *arena; /* ends once the reply is sent */
     bool may_block;      /* false on an HTTP thread */
+    int64_t view;        /* the revision at which the call reads documents; 0 until it reads one */
 
     const char *id;     /* the route's first {placeholder}, decoded, or NULL */
     const char *detail; /* its second */

@@ -159,6 +159,36 @@ const struct document *library_get(struct library *library, struct arena *arena,
 
 typedef struct {
     struct arena *arena;
+    document_record record;
+    int64_t revision;
+    struct snapshot *snapshot;
+} looking_back;
+
+static bool load_earlier(struct database *database, void *context, error *err)
+{
+    looking_back *look = context;
+    return records_find_document(database, &look->record, err) &&
+           version_load(database, look->arena, &look->record, look->revision, &look->snapshot, err);
+}
+
+const struct document *library_view(struct library *library, struct arena *arena, document_kind kind, const char *id,
+                                    bool may_block, int64_t *view, error *err)
+{
+    int64_t latest = library->revision;
+    const struct document *present = library_get(library, arena, kind, id, may_block, err);
+    if (present && *view == 0)
+        *view = present->revision > latest ? present->revision : latest;
+    if (!present || present->revision <= *view)
+        return present;
+    looking_back look = {arena, {.kind = kind_name(kind), .id = id}, *view};
+    if (!(may_block || fail(err, ERROR_WOULD_BLOCK, "that version is not in memory")) ||
+        !library_read(library, load_earlier, &look, err))
+        return NULL;
+    return look.snapshot ? &look.snapshot->document : present;
+}
+
+typedef struct {
+    struct arena *arena;
     const char *sha256;
     bytes *content;
 } blob_request;

@@ -32,6 +32,10 @@ void library_close(struct library *library);
 /* The snapshot is held until `arena` ends. Unless `may_block`, a cache miss is ERROR_WOULD_BLOCK. */
 const struct document *library_get(struct library *library, struct arena *arena, document_kind kind, const char *id,
                                    bool may_block, error *err);
+/* The same, for one of several documents that must belong together although a change may land between two look-ups.
+ * `*view` starts as 0 and becomes the revision at which all are read. */
+const struct document *library_view(struct library *library, struct arena *arena, document_kind kind, const char *id,
+                                    bool may_block, int64_t *view, error *err);
 /* An image or a kept source file. */
 bool library_blob(struct library *library, struct arena *arena, const char *sha256, bytes *out, error *err);
 

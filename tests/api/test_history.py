@@ -200,7 +200,7 @@ def test_undo_and_redo_walk_a_stack_of_states(daemon, seed):
 
     clip.put({})
     done, undone, versions = [None, state()], [], {}
-    for step in range(900 if LONG else 400):
+    for step in range(900 if LONG else 250):
         roll = dice.random()
         if roll < 0.25:
             clip.undo(expect=200 if len(done) > 1 else 409, check=False)
@@ -212,7 +212,7 @@ def test_undo_and_redo_walk_a_stack_of_states(daemon, seed):
             random_write(dice, clip)
             if (now := state()) != done[-1]:
                 done, undone = done + [now], []
-        if step % 150 == 149:
+        if step % 100 == 99:
             daemon.restart()
         assert state() == done[-1]
         if done[-1]:

@@ -4,6 +4,8 @@
 #include "ops/storage/assembly.h"
 #include "ops/storage/keys.h"
 
+#define ALL_TANGENTS (HAS_IN_SLOPE | HAS_OUT_SLOPE | HAS_IN_WEIGHT | HAS_OUT_WEIGHT)
+
 static bool is_object(bytes text)
 {
     return text.data && text.size > 0 && text.data[0] == '{';
@@ -102,6 +104,12 @@ static bool merge_moment(const track_edit *edit, key_run current, key_run after,
     if (runs_equal(edit->property, current, after) ||
         (current.count > 0 && runs_equal(edit->property, current, *before)))
         return true;
+    bool bystander = yielding && before->count == 1 && after.count == 1 &&
+                     equal_but_for(edit->property, after.items, *before->items, ALL_TANGENTS);
+    if (bystander && current.count == 0) {
+        *before = current;
+        return true;
+    }
     if (current.count != 1 || after.count != 1 || before->count > 1)
         return false;
     if (before->count == 0)
