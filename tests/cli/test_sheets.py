@@ -39,7 +39,8 @@ def frame(name, y=0, **more):
 def write_sheet(path, frames, tags=None, **meta):
     if tags is not None:
         meta.update(app="https://www.aseprite.org/", frameTags=[
-            {"name": name, "from": first, "to": last, "direction": direction, **({"repeat": str(repeat)} if repeat else {})}
+            {"name": name, "from": first, "to": last, "direction": direction,
+             **({"repeat": str(repeat)} if repeat else {})}
             for name, first, last, direction, repeat in tags])
     path.write_text(json.dumps({"frames": frames, "meta": meta}))
     return path
@@ -93,7 +94,8 @@ def test_the_slice_called_pivot_gives_the_pivot_from_each_key_on(tmp_path):
 ], ids=["plain", "from-one", "ignore-empty", "split-tags", "split-layers", "two-sprites"])
 def test_a_tag_finds_its_frames_however_they_were_exported(tmp_path, names, entries, warnings):
     frames = [frame(f"{name}.aseprite", y, duration=100) for y, name in enumerate(names)]
-    [row] = landing(write_sheet(tmp_path / "a.json", frames, [("Run", 1, 3, "forward", 0)]), "--edge", "top", *IN_PIXELS)
+    sheet = write_sheet(tmp_path / "a.json", frames, [("Run", 1, 3, "forward", 0)])
+    [row] = landing(sheet, "--edge", "top", *IN_PIXELS)
     assert [(entry["path"], entry["edge"] and -entry["edge"]) for entry in row["entries"]] == entries
     assert all(said in warning for said, warning in zip(warnings, row["warnings"], strict=True))
 
@@ -141,7 +143,8 @@ def raw_png(depth, colour_type, clear, solid, interlaced, *chunks):
     """9 x 9, solid from (2, 3) up to (7, 5): kinds that Pillow reads but does not write."""
     passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
     rows = b"".join(b"\0" + b"".join(solid if 2 <= x < 7 and 3 <= y < 5 else clear for x in range(left, 9, across))
-                    for left, top, across, down in (passes if interlaced else [(0, 0, 1, 1)]) for y in range(top, 9, down))
+                    for left, top, across, down in (passes if interlaced else [(0, 0, 1, 1)])
+                    for y in range(top, 9, down))
     header = b"IHDR" + struct.pack(">IIBBBBB", 9, 9, depth, colour_type, 0, 0, interlaced)
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
@@ -210,7 +213,8 @@ def pillow_box(picture, item):
     width, height = (area["h"], area["w"]) if item["rotated"] else (area["w"], area["h"])
     cut = picture.crop((area["x"], area["y"], area["x"] + width, area["y"] + height))
     box = (cut.rotate(90, expand=True) if item["rotated"] else cut).getchannel("A").getbbox()
-    return box and tuple(edge + kept[axis] for edge, axis in zip(box, "xyxy"))
+    anchor, canvas = item.get("anchor", {"x": 0, "y": 0}), dict(zip("xy", item["sourceSize"].values()))
+    return box and tuple(edge + kept[axis] - anchor[axis] * canvas[axis] for edge, axis in zip(box, "xyxy"))
 
 
 def test_every_corpus_sheet_is_answered_and_its_opaque_boxes_are_pillows(corpus):

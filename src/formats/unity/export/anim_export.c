@@ -1,4 +1,5 @@
 /* An export patches the clip's source file. A clip made here patches an empty one. */
+#include "base/text.h"
 #include "formats/unity/anim.h"
 #include "formats/unity/export/items.h"
 #include "formats/unity/export/rewrite.h"
@@ -105,18 +106,30 @@ static bool moves_root(const struct target *target)
     return moves && !*target->unity_path;
 }
 
+/* The name of what an item animates that no track follows, or NULL. */
+static const char *unmodelled_motion(const source_item *item)
+{
+    if (item->list == SECTION_POSITIONS || item->list == SECTION_SCALES) {
+        const struct node *keys = node_at(item->node, "curve.m_Curve");
+        each_child (key, keys)
+            if (!text_equal(node_text(node_get(key, "value"), "z"), node_text(node_get(keys->first, "value"), "z")))
+                return item->list == SECTION_POSITIONS ? "m_LocalPosition.z" : "m_LocalScale.z";
+    }
+    const struct node *keys = node_at(item->node, item->list == SECTION_FLOATS ? "curve.m_Curve" : "curve");
+    bool is_played = item->list == SECTION_FLOATS || item->list == SECTION_REFERENCES;
+    return is_played && item->kind == CURVE_OTHER && keys && keys->count > 1 ? node_text(item->node, "attribute")
+                                                                             : NULL;
+}
+
 static bool report_kept_timing(struct export_job *job, const struct target *target)
 {
     for (size_t i = 0; length_changed(&job->input) && i < target->items.count; i++) {
-        const source_item *item = &target->items.items[i];
-        const struct node *keys = node_at(item->node, item->list == SECTION_FLOATS ? "curve.m_Curve" : "curve");
-        const char *attribute = node_text(item->node, "attribute");
-        bool is_played = item->list == SECTION_FLOATS || item->list == SECTION_REFERENCES;
-        if (is_played && item->kind == CURVE_OTHER && attribute && keys && keys->count > 1)
-            return notice_add(job->arena, job->notices, "curve-not-retimed",
-                              "the clip's length changed, but %s of '%s' is not modelled and keeps its times; check "
-                              "such curves in Unity",
-                              attribute, target->path);
+        const char *attribute = unmodelled_motion(&target->items.items[i]);
+        if (attribute && !notice_add(job->arena, job->notices, "curve-not-retimed",
+                                     "the clip's length changed, but %s of '%s' is not modelled and keeps its times; "
+                                     "check it in Unity",
+                                     attribute, target->path))
+            return false;
     }
     return true;
 }

@@ -132,13 +132,15 @@ static unsigned tangent_mode(piece_end in, piece_end out)
     return TANGENT_BROKEN | in.kind << LEFT_TANGENT_SHIFT | out.kind << RIGHT_TANGENT_SHIFT;
 }
 
-/* `before` is NULL for the first keyframe. The outer side of the first and of the last repeats the inner. */
+/* `before` is NULL for the first keyframe. The outer slope of the first and of the last repeats the inner. */
 static void write_keyframe(buffer *out, double time, const piece *before, const piece *after, bool last, size_t count)
 {
     double values[MOST_COMPONENTS], slopes[2][MOST_COMPONENTS], weights[2][MOST_COMPONENTS];
     unsigned weighted = 0, mode = 0;
     for (size_t i = 0; i < count; i++) {
         piece_end sides[2] = {before ? before[i].end : after[i].start, before && last ? before[i].end : after[i].start};
+        sides[0].weight = before ? sides[0].weight : THIRD;
+        sides[1].weight = last ? THIRD : sides[1].weight;
         values[i] = after[i].start.value;
         mode = count == 1 ? tangent_mode(sides[0], sides[1]) : 0;
         for (size_t side = 0; side < 2; side++) {

@@ -3,6 +3,7 @@
 #include "formats/unity/export/items.h"
 #include "formats/unity/export/rewrite.h"
 #include "formats/unity/turn.h"
+#include "solve/sample.h"
 
 #define POSITION_PROPERTIES (PROPERTY_BIT(PROPERTY_X) | PROPERTY_BIT(PROPERTY_Y))
 #define SCALE_PROPERTIES (PROPERTY_BIT(PROPERTY_SCALE_X) | PROPERTY_BIT(PROPERTY_SCALE_Y))
@@ -46,8 +47,16 @@ static bool read_track(const struct transform *of, property which, curve *keys)
     return keys->items || fail_memory(of->err);
 }
 
+/* Where the sign changes a span is split, and keeps its shape only if its slopes no longer depend on its ends. */
 static bool unmirror(const struct transform *of, curve *keys, const curve *signs)
 {
+    for (struct key *key = keys->items; signs->count > 1 && key + 1 < keys->items + keys->count; key++) {
+        span_shape shape = span_shape_of(key, key + 1);
+        key[0].out_slope = shape.out_slope;
+        key[0].given |= HAS_OUT_SLOPE;
+        key[1].in_slope = shape.in_slope;
+        key[1].given |= HAS_IN_SLOPE;
+    }
     return curve_apply_signs(of->job->arena, keys, signs) || fail_memory(of->err);
 }
 
