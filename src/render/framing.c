@@ -10,6 +10,23 @@ static double area_of(box bounds)
     return box_is_empty(bounds) ? 0 : (bounds.right - bounds.left) * (bounds.top - bounds.bottom);
 }
 
+static double pixel_count(const drawn_sprite *drawn)
+{
+    return drawn->sprite->width * drawn->sprite->height;
+}
+
+/* The scale is the part's at rest, so that a clip that grows from nothing is drawn as the rig's other clips are. */
+static void measure_art(survey *seen, const struct puppet *puppet)
+{
+    const drawn_sprite *most = puppet->drawn;
+    for (size_t i = 1; i < puppet->drawn_count; i++)
+        most = pixel_count(&puppet->drawn[i]) > pixel_count(most) ? &puppet->drawn[i] : most;
+    double scale = fabs(affine_determinant(puppet->rest_world[most->part]));
+    box own = sprite_bounds(most->sprite);
+    seen->art_density = most->sprite->pixels_per_unit / (isnormal(scale) ? sqrt(scale) : 1);
+    seen->art_corner = affine_point(most->matrix, (vec2){own.left, own.top});
+}
+
 void survey_add(survey *seen, struct puppet *puppet, double time)
 {
     puppet_pose(puppet, time);
@@ -19,18 +36,10 @@ void survey_add(survey *seen, struct puppet *puppet, double time)
     seen->poses++;
     seen->shapes += puppet->drawn_count + (puppet->skeleton ? puppet->rig->parts.count : 0);
     seen->shape_area += puppet->skeleton ? skeleton_area(puppet) : 0;
-    double largest = seen->art_density > 0 ? INFINITY : 0;
-    for (size_t i = 0; i < puppet->drawn_count; i++) {
-        const drawn_sprite *drawn = &puppet->drawn[i];
-        box own = sprite_bounds(drawn->sprite);
-        double scale = fabs(affine_determinant(drawn->matrix));
-        seen->shape_area += area_of(box_transform(drawn->matrix, own));
-        if (area_of(own) * scale > largest) {
-            largest = area_of(own) * scale;
-            seen->art_density = drawn->sprite->pixels_per_unit / sqrt(scale);
-            seen->art_corner = affine_point(drawn->matrix, (vec2){own.left, own.top});
-        }
-    }
+    for (size_t i = 0; i < puppet->drawn_count; i++)
+        seen->shape_area += area_of(box_transform(puppet->drawn[i].matrix, sprite_bounds(puppet->drawn[i].sprite)));
+    if (puppet->drawn_count && !(seen->art_density > 0))
+        measure_art(seen, puppet);
 }
 
 static box shown_box(const survey *seen, const picture_options *options)

@@ -10,7 +10,7 @@ typedef struct {
     double pose_area;  /* the sum of each pose's box */
     double shape_area; /* the sum of the box of each sprite and bone */
 
-    /* The largest sprite of the first pose that has one. Its pixels are the ones that `zoom` counts. */
+    /* The sprite with the most pixels, in the first pose that has one. They are the pixels that `zoom` counts. */
     double art_density; /* pixels a unit; 0 when there is no sprite */
     vec2 art_corner;
 } survey;

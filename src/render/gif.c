@@ -142,6 +142,8 @@ static size_t schedule(const struct reel *reel, long end, gif_frame *frames)
     }
     if (!reel->loop && latest >= 0)
         frames[count++] = (gif_frame){reel->end.at, end - LEAST_DELAY};
+    else if (!reel->loop)
+        frames[0].at = reel->end.at;
     return count;
 }
 

@@ -5,11 +5,17 @@
 
 #define MOST_NAMED_SPRITES 20
 
-/* Notes a sprite that cannot be drawn, and otherwise that there is something to see. */
-static bool inspect_sprite(struct puppet *puppet, const char *path, const char *id, bool *any)
+typedef struct {
+    bool any_drawable;
+    const char *unreadable; /* the first reason, or NULL */
+} sprite_census;
+
+static bool inspect_sprite(struct puppet *puppet, const char *path, const char *id, sprite_census *seen)
 {
     const struct sprite *sprite = find_sprite(puppet->clip, puppet->rig, id);
-    *any |= sprite && !sprite->unreadable;
+    seen->any_drawable |= sprite && !sprite->unreadable;
+    if (sprite && !seen->unreadable)
+        seen->unreadable = sprite->unreadable;
     if (!id || puppet->notices->count >= MOST_NAMED_SPRITES)
         return true;
     if (!sprite)
@@ -19,7 +25,7 @@ static bool inspect_sprite(struct puppet *puppet, const char *path, const char *
                                              "a sprite of '%s' is not drawn: %s", path, sprite->unreadable);
 }
 
-static bool inspect_tracks(struct puppet *puppet, bool *any)
+static bool inspect_tracks(struct puppet *puppet, sprite_census *seen)
 {
     const char *stray = NULL;
     size_t strays = 0;
@@ -31,7 +37,7 @@ static bool inspect_tracks(struct puppet *puppet, bool *any)
         }
         for (size_t k = 0; k < track->keys.count; k++) {
             const struct key *key = &track->keys.items[k];
-            if (track->property == PROPERTY_SPRITE && !inspect_sprite(puppet, track->path, key->value.sprite, any))
+            if (track->property == PROPERTY_SPRITE && !inspect_sprite(puppet, track->path, key->value.sprite, seen))
                 return false;
             if (k + 1 < track->keys.count && !property_steps(track->property) && key->ease != EASE_STEP)
                 puppet->flip_book = false;
@@ -41,20 +47,25 @@ static bool inspect_tracks(struct puppet *puppet, bool *any)
                                  "the rig has no part '%s'; tracks left out for want of a part: %zu", stray, strays);
 }
 
-static bool inspect(struct puppet *puppet)
+static bool inspect(struct puppet *puppet, error *err)
 {
-    bool any = false;
+    sprite_census seen = {0};
     for (size_t i = 0; i < puppet->rig->parts.count; i++) {
         const struct part *part = &puppet->rig->parts.items[i];
-        if (!inspect_sprite(puppet, part->path, part->rest.sprite, &any))
-            return false;
+        if (!inspect_sprite(puppet, part->path, part->rest.sprite, &seen))
+            return fail_memory(err);
     }
-    if (puppet->clip && !inspect_tracks(puppet, &any))
-        return false;
-    puppet->skeleton |= !any;
-    return any || notice_add(puppet->arena, puppet->notices, "no-sprites",
-                             "there is no sprite to draw, so the skeleton is shown; a clip that only moves parts needs "
-                             "its rig");
+    if (puppet->clip && !inspect_tracks(puppet, &seen))
+        return fail_memory(err);
+    if (seen.any_drawable)
+        return true;
+    if (seen.unreadable)
+        return fail(err, ERROR_INVALID, "no sprite can be drawn: %s", seen.unreadable);
+    puppet->skeleton = true;
+    return notice_add(
+               puppet->arena, puppet->notices, "no-sprites",
+               "there is no sprite to draw, so the skeleton is shown; a clip that only moves parts needs its rig") ||
+           fail_memory(err);
 }
 
 bool puppet_open(struct arena *arena, const scene *shown, const picture_options *options, notice_list *notices,
@@ -74,16 +85,19 @@ bool puppet_open(struct arena *arena, const scene *shown, const picture_options 
         .filter = options->filter,
         .textures = {arena, shown->images, notices},
         .bone_parent = arena_array(arena, count, sizeof(size_t)),
+        .rest_world = arena_array(arena, count, sizeof(affine)),
         .local = arena_array(arena, count, sizeof(part_state)),
         .world = arena_array(arena, count, sizeof(affine)),
         .visible = arena_array(arena, count, sizeof(bool)),
         .drawn = arena_array(arena, count, sizeof(drawn_sprite)),
     };
-    if (!puppet->bone_parent || !puppet->local || !puppet->world || !puppet->visible || !puppet->drawn ||
-        !inspect(puppet))
+    if (!puppet->bone_parent || !puppet->rest_world || !puppet->local || !puppet->world || !puppet->visible ||
+        !puppet->drawn)
         return fail_memory(err);
+    sample_pose(rig, NULL, 0, puppet->local);
+    pose_to_world(rig, puppet->local, puppet->rest_world);
     link_bones(puppet);
-    return true;
+    return inspect(puppet, err);
 }
 
 static bool can_show(const drawn_sprite *drawn)

@@ -22,6 +22,7 @@ struct puppet {
     texture_cache textures;
     size_t *bone_parent; /* one a part: the joint that its bone starts at, or NO_PART */
     bool has_roles;
+    affine *rest_world;
 
     /* The present pose. */
     part_state *local;
