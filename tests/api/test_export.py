@@ -35,12 +35,13 @@ def test_each_handle_of_the_giant_takes_a_drag(demo, part, solver):
 
 
 @pytest.mark.parametrize("format, media_type, ending, options", [
-    ("png", "image/png", "png", {"size": 60, "time": 0.4, "onion": 1, "skeleton": True, "background": "#123", "crop": True}),
+    ("png", "image/png", "png", {"size": 60, "time": 0.4, "onion": 1, "skeleton": True,
+                                 "background": "#123", "crop": True}),
     ("gif", "image/gif", "gif", {"zoom": 0.04, "fps": 4, "loop": False, "filter": "nearest"}),
     ("sheet", "application/zip", "zip", {"size": 60, "view": "-2.5,0,2,7.25"}),
     ("anim", "text/plain; charset=utf-8", "anim", {}),
 ])
-def test_the_route_the_command_and_the_files_give_the_same_bytes(demo, demo_daemon, format, media_type, ending, options):
+def test_route_command_and_files_give_the_same_bytes(demo, demo_daemon, format, media_type, ending, options):
     reply = demo.get("/v1/clips/giant-walk/export", format=format, **options)
     assert reply.headers["Content-Type"] == media_type
     assert f'filename="giant-walk.{ending}"' in reply.headers["Content-Disposition"]

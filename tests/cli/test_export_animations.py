@@ -60,7 +60,8 @@ def test_a_gif_of_an_instant_shows_the_last_key(studio, times, length):
 def test_a_gif_follows_colours_that_appear_late(studio):
     ramp = Image.linear_gradient("L").resize((64, 64))
     across, dark = ramp.transpose(Image.ROTATE_90), Image.new("L", ramp.size)
-    pictures = [Image.merge("RGB", bands) for bands in [(ramp, across, dark), (dark, ramp, across), (across, dark, ramp)]]
+    orders = [(ramp, across, dark), (dark, ramp, across), (across, dark, ramp)]
+    pictures = [Image.merge("RGB", bands) for bands in orders]
     clip = {"frameRate": 1, "sprites": {str(index): studio.sprite(image) for index, image in enumerate(pictures)},
             "tracks": {"": {"sprite": keys((0, "0"), (1, "1"), (2, "2"))}}}
     for (shown, _), meant in zip(gif_frames(studio.export(clip, "gif")), pictures, strict=True):
@@ -70,7 +71,8 @@ def test_a_gif_follows_colours_that_appear_late(studio):
 def untrimmed(frame, image):
     area, kept, whole = frame["frame"], frame["spriteSourceSize"], frame["sourceSize"]
     canvas = Image.new("RGBA", (whole["w"], whole["h"]))
-    canvas.paste(image.crop((area["x"], area["y"], area["x"] + area["w"], area["y"] + area["h"])), (kept["x"], kept["y"]))
+    cut = image.crop((area["x"], area["y"], area["x"] + area["w"], area["y"] + area["h"]))
+    canvas.paste(cut, (kept["x"], kept["y"]))
     return canvas
 
 

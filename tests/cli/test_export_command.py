@@ -50,7 +50,8 @@ def test_a_folder_gives_a_file_for_each_clip_and_one_bad_file_stops_none(studio)
 
 
 def test_name_chooses_a_clip(tmp_path):
-    assert splitpin("export", DEMO, "--name=giant-wave", "--format=png", "--size=9", cwd=tmp_path).stdout == "giant-wave.png\n"
+    done = splitpin("export", DEMO, "--name=giant-wave", "--format=png", "--size=9", cwd=tmp_path)
+    assert done.stdout == "giant-wave.png\n"
     assert "nearest is 'giant-wave'" in splitpin("export", DEMO, "--name=giant-wav", "--format=png", expect=1).stderr
 
 
@@ -63,8 +64,10 @@ def test_a_default_name_never_replaces_the_art(tmp_path):
 
 def test_a_clip_takes_the_rig_that_is_named(studio, tmp_path_factory):
     elsewhere = Studio(tmp_path_factory.mktemp("rigs"))
-    rig = elsewhere.write("any.json", {"sprites": {"s": elsewhere.sprite("rg")}, "parts": [{"path": "A", "sprite": "s"}]})
-    clip = studio.write("flip.json", {"rig": "doll", "tracks": {"A": {"flipX": keys((0, True))}, "B": {"x": keys((0, 1))}}})
+    rig = elsewhere.write("any.json", {"sprites": {"s": elsewhere.sprite("rg")},
+                                       "parts": [{"path": "A", "sprite": "s"}]})
+    clip = studio.write("flip.json", {"rig": "doll",
+                                      "tracks": {"A": {"flipX": keys((0, True))}, "B": {"x": keys((0, 1))}}})
     output = studio.folder / "out.png"
     assert "doll.rig.json" in splitpin("export", clip, "-o", output).stderr
     assert "no part 'B'" in splitpin("export", clip, "--rig", rig, "-o", output).stderr

@@ -7,6 +7,8 @@ from PIL import Image, ImageChops, ImageStat
 from support.pictures import COLOURS, DEMO, Studio, keys, picture, spelt
 from support.program import splitpin
 
+ONE_PART = [{"path": "A", "sprite": "s"}]
+
 
 @pytest.fixture
 def studio(tmp_path):
@@ -47,14 +49,15 @@ def test_order_and_what_reaches_a_child(studio, first, second, expected):
 def test_tint_and_background_blend(studio):
     sprites, parts = {"s": studio.sprite("w")}, [{"path": "A", "sprite": "s", "tint": [1, 0.5, 0, 0.5]}]
     assert studio.draw(sprites, parts).getpixel((0, 0)) == pytest.approx((255, 128, 0, 128), abs=1)
-    assert studio.draw(sprites, parts, "--background", "#00f").getpixel((0, 0)) == pytest.approx((128, 64, 127, 255), abs=1)
+    on_blue = studio.draw(sprites, parts, "--background", "#00f")
+    assert on_blue.getpixel((0, 0)) == pytest.approx((128, 64, 127, 255), abs=1)
 
 
 def test_a_turned_atlas_frame_is_drawn_upright(studio):
     atlas = Image.new("RGBA", (5, 5), COLOURS["k"])
     atlas.paste(picture("rgb yw.").transpose(Image.ROTATE_270), (2, 1))
     sprites = {"s": studio.sprite(atlas, size=[3, 2], rect=[2, 1, 2, 3], rotated=True)}
-    assert spelt(studio.draw(sprites, [{"path": "A", "sprite": "s"}])) == "rgb yw."
+    assert spelt(studio.draw(sprites, ONE_PART)) == "rgb yw."
 
 
 @pytest.mark.parametrize("zoom", [0.13, 0.7, 1, 5.3])
@@ -68,7 +71,7 @@ def test_neither_atlas_neighbours_nor_clear_pixels_bleed(studio, zoom):
 
 
 def test_enlarging(studio):
-    sprites, parts = {"s": studio.sprite("kw")}, [{"path": "A", "sprite": "s"}]
+    sprites, parts = {"s": studio.sprite("kw")}, ONE_PART
     assert spelt(studio.draw(sprites, parts, "--zoom", 3, "--filter", "nearest")) == "kkkwww kkkwww kkkwww"
     smooth = studio.draw(sprites, parts, "--zoom", 4)
     assert spelt(smooth).split() == ["kk????ww"] * 4
@@ -85,7 +88,7 @@ def test_shrinking_averages_fine_detail(studio, scale):
 
 @pytest.mark.parametrize("image, warning", [({}, ""), ({"image": "0" * 64}, "drawn as outlines")])
 def test_a_sprite_without_pixels_is_an_outline(studio, image, warning):
-    drawn = studio.draw({"s": {"size": [30, 20], **image}}, [{"path": "A", "sprite": "s"}])
+    drawn = studio.draw({"s": {"size": [30, 20], **image}}, ONE_PART)
     assert drawn.size == (30, 20)
     assert [drawn.getpixel(at)[3] for at in [(0, 10), (29, 10), (15, 0), (15, 19), (15, 10)]] == [255] * 4 + [51]
     assert warning in studio.warnings and bool(warning) == bool(studio.warnings)
@@ -93,7 +96,7 @@ def test_a_sprite_without_pixels_is_an_outline(studio, image, warning):
 
 def test_a_rect_past_its_image_is_clear_there_and_reported(studio):
     sprites = {"s": studio.sprite("rg", size=[4, 1], rect=[1, 0, 4, 1])}
-    assert spelt(studio.draw(sprites, [{"path": "A", "sprite": "s"}])) == "g..."
+    assert spelt(studio.draw(sprites, ONE_PART)) == "g..."
     assert "reaches outside" in studio.warnings
 
 
@@ -109,19 +112,19 @@ SLIDE = {"frameRate": 1, "tracks": {"A": {"x": keys((0, 0), (4, 4))}}}
     (["--time", 1, "--onion", 2], "?w??."),
 ])
 def test_time_and_framing(studio, options, expected):
-    image = studio.draw({"s": studio.sprite("w")}, [{"path": "A", "sprite": "s"}], "--filter=nearest", *options, clip=SLIDE)
+    image = studio.draw({"s": studio.sprite("w")}, ONE_PART, "--filter=nearest", *options, clip=SLIDE)
     assert spelt(image) == expected
 
 
 def test_a_clip_that_grows_from_nothing_is_drawn_at_the_rigs_scale(studio):
     growing = {"tracks": {"A": {scale: keys((0, 0.001), (1, 1)) for scale in ("scaleX", "scaleY")}}}
-    image = studio.draw({"s": studio.sprite("rg by")}, [{"path": "A", "sprite": "s"}], "--time", 1, "--crop", clip=growing)
+    image = studio.draw({"s": studio.sprite("rg by")}, ONE_PART, "--time", 1, "--crop", clip=growing)
     assert spelt(image) == "rg by"
-    assert studio.draw({"s": studio.sprite("rg by")}, [{"path": "A", "sprite": "s"}], clip=growing).width <= 3
+    assert studio.draw({"s": studio.sprite("rg by")}, ONE_PART, clip=growing).width <= 3
 
 
 def test_onion_skins_are_red_before_and_blue_after_and_fade(studio):
-    image = studio.draw({"s": studio.sprite("w")}, [{"path": "A", "sprite": "s"}], "--time", 2, "--onion", 2, clip=SLIDE)
+    image = studio.draw({"s": studio.sprite("w")}, ONE_PART, "--time", 2, "--onion", 2, clip=SLIDE)
     far_before, before, now, after, far_after = image.getdata()
     assert now == COLOURS["w"] and before[0] > before[2] and after[2] > after[0]
     assert 0 < far_before[3] < before[3] < 255 and far_after[3] == far_before[3]
@@ -165,7 +168,8 @@ def test_the_giant_matches_the_flip_book_drawing_of_its_rest_pose():
 
 def test_red_runner_is_red_with_two_dark_eyes(corpus):
     prefab = corpus / "ProntoStudios-RedRunner/Assets/Prefabs/RedRunner.prefab"
-    image = Image.open(io.BytesIO(splitpin("export", prefab, "--format=png", "--size=380", "-o", "-", text=False).stdout))
+    done = splitpin("export", prefab, "--format=png", "--size=380", "-o", "-", text=False)
+    image = Image.open(io.BytesIO(done.stdout))
     assert image.getpixel((190, 220)) == pytest.approx((239, 83, 80, 255), abs=4)
     assert all(image.getpixel(eye)[0] < 160 and image.getpixel(eye)[3] == 255 for eye in [(145, 120), (286, 120)])
     assert image.getpixel((180, 365))[3] == 0, "the gap between the feet"
