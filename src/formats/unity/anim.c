@@ -1,5 +1,6 @@
 #include "formats/unity/anim.h"
 
+#include "base/bounds.h"
 #include "formats/unity/animation.h"
 #include "formats/unity/turn.h"
 
@@ -152,6 +153,19 @@ static bool add_picture_tracks(const struct conversion *to)
            add_flag_track(to, PROPERTY_VISIBLE, CHANNEL_ACTIVE);
 }
 
+/* Keys that were added between Unity's own can overshoot them. */
+static bool check_range(const struct clip *clip, error *err)
+{
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const struct track *track = &clip->tracks.items[i];
+        for (size_t k = 0; property_type(track->property) == VALUE_NUMBER && k < track->keys.count; k++)
+            if (!(fabs(track->keys.items[k].value.number) <= MOST_COORDINATE))
+                return fail(err, ERROR_INVALID, "the %s of '%s' passes %g; flatten its tangents in Unity",
+                            property_names[track->property], track->path, MOST_COORDINATE);
+    }
+    return true;
+}
+
 static bool convert_object(struct conversion *to, const struct rig *rig, name_list *flattened, error *err)
 {
     const char *path = rig ? path_join(to->arena, to->clip->root, to->object->path) : "";
@@ -185,7 +199,7 @@ struct clip *animation_to_clip(const reporter *out, struct animation *animation,
         (void)fail_memory(err);
         return NULL;
     }
-    return clip_finish(out->arena, to.clip, err) ? to.clip : NULL;
+    return check_range(to.clip, err) && clip_finish(out->arena, to.clip, err) ? to.clip : NULL;
 }
 
 struct clip *unity_clip_from_bytes(struct arena *arena, bytes file, const struct rig *rig, const char *root, error *err)

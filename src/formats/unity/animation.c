@@ -7,6 +7,8 @@
 enum { CLASS_SCRIPT = 114, CLASS_RECT_TRANSFORM = 224 };
 enum { WRAP_LOOP = 2, WRAP_PING_PONG = 4 };
 
+#define SLOWEST_RATE 0.001 /* frames a second; below it, the rate counts as not given */
+
 #define CLIP_SETTINGS "m_PPtrCurves", "m_SampleRate", "m_AnimationClipSettings", "m_Events", "m_Legacy", "m_WrapMode"
 static const char *const unused_keys[] = {"m_PreInfinity", "m_PostInfinity", "m_RotationOrder", "tangentMode", NULL};
 static const unity_wanted sprite_keys[] = {{CLASS_CLIP, (const char *const[]){CLIP_SETTINGS, NULL}}, {0}};
@@ -222,7 +224,7 @@ static bool read_settings(const struct node *body, struct clip *clip, error *err
         return false;
     clip->has_length = !isnan(stop);
     clip->length = stop > start ? stop - start : 0;
-    clip->frame_rate = rate > 0 ? rate : clip->frame_rate;
+    clip->frame_rate = rate >= SLOWEST_RATE ? rate : clip->frame_rate;
     clip->loop = loop != 0 || (legacy != 0 && (wrap == WRAP_LOOP || wrap == WRAP_PING_PONG));
     return true;
 }

@@ -61,7 +61,8 @@ static bool add_root(struct arena *arena, root_list *list, clip_root root, size_
     return added != NULL;
 }
 
-static bool has_path(struct joining *joining, clip_root root, const char *below, bool *found)
+/* `found` is an object of the root's prefab, or NOT_FOUND. */
+static bool find_path(struct joining *joining, clip_root root, const char *below, size_t *found)
 {
     const char *above = object_at(root)->path;
     size_t size = strlen(above) + strlen(below) + 2;
@@ -73,24 +74,34 @@ static bool has_path(struct joining *joining, clip_root root, const char *below,
         return false;
     if (*above)
         stpcpy(stpcpy(stpcpy(joining->path.items, above), "/"), below);
-    *found = text_map_get(&root.prefab->by_path, *above ? joining->path.items : below) != NOT_FOUND;
+    *found = text_map_get(&root.prefab->by_path, *above ? joining->path.items : below);
     return true;
 }
 
-/* More matching paths win; then an object that can play clips; then the original over a variant of it. */
+static bool shares_picture(const struct animated_object *animated, const struct object *object)
+{
+    const curve *keys = &animated->channels[CHANNEL_SPRITE];
+    const char *first = keys->count ? keys->items[0].value.sprite : NULL;
+    return first && object->sprite.file_id && strncmp(first, object->sprite.guid, GUID_SIZE) == 0;
+}
+
+/* More matching paths win; then a picture in common; then an object that can play clips; then the original over a
+ * variant of it. */
 static bool consider(struct joining *joining, const struct clip_job *clip, clip_root root, choice *best)
 {
     if (best->root.prefab == root.prefab && best->root.object == root.object)
         return true;
     size_t matched = 0;
+    bool alike = false;
     for (size_t i = 0; i < clip->animation.objects.count; i++) {
-        const char *path = clip->animation.objects.items[i].path;
-        bool found = false;
-        if (*path && !has_path(joining, root, path, &found))
+        const struct animated_object *animated = &clip->animation.objects.items[i];
+        size_t found = root.object;
+        if (*animated->path && !find_path(joining, root, animated->path, &found))
             return false;
-        matched += found;
+        matched += *animated->path && found != NOT_FOUND;
+        alike |= found != NOT_FOUND && shares_picture(animated, &root.prefab->objects.items[found]);
     }
-    size_t score = 4 * matched + 2 * is_player(object_at(root)) + !object_at(root)->inherited + 1;
+    size_t score = 8 * matched + 4 * alike + 2 * is_player(object_at(root)) + !object_at(root)->inherited + 1;
     if (score > best->score)
         *best = (choice){root, matched, score};
     if (score == best->score)

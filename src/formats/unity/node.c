@@ -1,10 +1,13 @@
 /* Typed values from the nodes of tree.h. */
 #include "formats/unity/tree.h"
 
+#include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
 
 #include <math.h>
+
+#define LARGEST_NUMBER (MOST_COORDINATE / 10) /* so that a sum of a few is still a coordinate */
 
 static const struct node *find_member(const struct node *map, const char *key, size_t size)
 {
@@ -94,9 +97,9 @@ bool node_number(const struct node *map, const char *dotted_keys, double *value,
     double number = 0;
     if (!node)
         return true;
-    if (!unity_number(node->text, &number) || !isfinite(number))
-        return fail(err, ERROR_INVALID, "line %u: %s is '%s', not a finite number; correct it in Unity", node->line,
-                    dotted_keys, node->text ? node->text : "...");
+    if (!unity_number(node->text, &number) || !(fabs(number) <= LARGEST_NUMBER))
+        return fail(err, ERROR_INVALID, "line %u: %s is '%s', not a number within %g of 0; correct it in Unity",
+                    node->line, dotted_keys, node->text ? node->text : "...", LARGEST_NUMBER);
     *value = number;
     return true;
 }

@@ -48,6 +48,9 @@ static bool read_slice(struct arena *arena, const struct node *node, texture_sli
             return fail(err, ERROR_INVALID, "line %u: a slice has no %s; restore the file from version control",
                         node->line, fields[i]);
     }
+    if (slice->rect[2] < 0 || slice->rect[3] < 0)
+        return fail(err, ERROR_INVALID, "line %u: a slice has a negative size; slice the sheet again in Unity",
+                    node->line);
     const char *name = node_text(node, "name");
     slice->name = arena_text(arena, name ? name : "");
     return slice->name ? read_pivot(node, "pivot", &slice->pivot, err) : fail_memory(err);

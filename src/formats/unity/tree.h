@@ -64,7 +64,8 @@ const char *node_text(const struct node *map, const char *key);
 /* Unity's floats, which include Infinity and NaN. False when `text` is NULL or no number. */
 bool unity_number(const char *text, double *value);
 bool unity_integer(const char *text, int64_t *value);
-/* Leaves `value` alone when the member is missing; anything but a finite number is an error that names its line. */
+/* Leaves `value` alone when the member is missing; what is no number, or a vast one, is an error that names its line.
+ */
 bool node_number(const struct node *map, const char *dotted_keys, double *value, error *err);
 
 #define GUID_SIZE 32
