@@ -130,7 +130,7 @@ static const char *curve_text(const char *list, const vector_key *keys, size_t c
 static struct clip *clip_with(const char *curves, const struct rig *rig)
 {
     error err;
-    const char *text = arena_format(test_arena(), HEAD "--- !u!74 &1\nAnimationClip:\n%s  m_SampleRate: 60\n", curves);
+    const char *text = arena_format(test_arena(), "--- !u!74 &1\nAnimationClip:\n%s  m_SampleRate: 60\n", curves);
     struct clip *clip = unity_clip_from_bytes(test_arena(), bytes_of(text), rig, "", &err);
     cr_assert(clip, "%s", err.message);
     return clip;
