@@ -93,12 +93,6 @@ static bool add_instance(struct assembly *assembly, const struct record *record,
         if (!add_object(assembly, &copy, err))
             return false;
     }
-    for (size_t i = 0; i < nested->handles.count; i++) {
-        id_entry entry = nested->handles.items[i];
-        if (!id_table_add(assembly->scratch, &assembly->handles, id_within(record->id, entry.id),
-                          entry.index + handle_of(first, 0)))
-            return fail_memory(err);
-    }
     instance *added = list_add(assembly->scratch, &assembly->instances);
     if (added)
         *added = (instance){record, nested, first};
@@ -165,6 +159,21 @@ static bool add_handles(struct assembly *assembly, size_t (*find)(const struct a
         if (found[i] != NOT_FOUND &&
             !id_table_add(assembly->scratch, &assembly->handles, records->items[i].id, found[i]))
             return false;
+    return id_table_sort(assembly->scratch, &assembly->handles);
+}
+
+/* These come last, so that an id which the file itself gives to something is never taken for one of them. */
+static bool add_nested_handles(struct assembly *assembly)
+{
+    for (size_t i = 0; i < assembly->instances.count; i++) {
+        const instance *nested = &assembly->instances.items[i];
+        for (size_t k = 0; k < nested->prefab->handles.count; k++) {
+            id_entry entry = nested->prefab->handles.items[k];
+            if (!id_table_add(assembly->scratch, &assembly->handles, id_within(nested->record->id, entry.id),
+                              entry.index + handle_of(nested->first, 0)))
+                return false;
+        }
+    }
     return id_table_sort(assembly->scratch, &assembly->handles);
 }
 
@@ -267,7 +276,7 @@ bool prefab_assemble(const struct prefab_set *set, struct prefab *prefab, const 
     if (!each_record(&assembly, add_objects, err))
         return false;
     if (!id_table_sort(lane->scratch, &assembly.instance_ids) || !add_handles(&assembly, stand_in_handle) ||
-        !add_handles(&assembly, component_handle))
+        !add_handles(&assembly, component_handle) || !add_nested_handles(&assembly))
         return fail_memory(err);
     for (size_t i = 0; i < assembly.instances.count; i++)
         if (!apply_overrides(&assembly, &assembly.instances.items[i], err))
