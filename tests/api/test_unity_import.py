@@ -79,7 +79,8 @@ def test_nested_prefabs_and_variants_take_their_overrides(send):
                                                    (999, "m_Name", "stale"), (grip + 2, "m_Color.g", 0.5)])
     knight.add("Spark", knight.stand_in(left, "Sword.prefab", gem), (0, 3))
     king = Prefab()
-    base = king.instance("Knight.prefab", None, [(right ^ (grip + 2), "m_Sprite", gold), (root + 1, "m_LocalScale.y", 2)])
+    base = king.instance("Knight.prefab", None, [(right ^ (grip + 2), "m_Sprite", gold),
+                                                 (root + 1, "m_LocalScale.y", 2)])
     king.component(king.stand_in(base, "Knight.prefab", root), 212, "SpriteRenderer", {"m_Sprite": gold, "m_FlipX": 1})
     result = send(project.add("Sword.prefab", sword).add("Knight.prefab", knight).add("King.prefab", king))
 
@@ -156,7 +157,8 @@ def test_half_turns_mirror_and_other_tilts_are_flattened(send):
     root = prefab.add("Root")
     for name, turn in {"y": (0, 180, 30), "x": (180, 0, 30), "both": (180, 180, 30), "tilt": (20, 10, 30)}.items():
         prefab.add(name, root, turn=turn, scale=(2, 1, 1))
-    clip = anim(euler={"y": [(0, (0, 0, 30))], "x": [(0, (0, 0, 0)), (1, (0, 180, 0))]}, scale={"both": [(0, (4, 1, 1))]})
+    clip = anim(euler={"y": [(0, (0, 0, 30))], "x": [(0, (0, 0, 0)), (1, (0, 180, 0))]},
+                scale={"both": [(0, (4, 1, 1))]})
     result = send(Project().add("P.prefab", prefab).add("a.anim", clip))
     cos = 3 ** 0.5 / 2
     rest, played = (result.solve("P.prefab", **base)["world"] for base in ({}, {"clip": "a.anim", "time": 0.6}))

@@ -47,7 +47,7 @@ GENERATIONS = {
     "recycle names": dict(ids=(None, None), tables=f"  fileIDToRecycleName:\n    1: gone\n    2: a\n    {BIG}: no\n"),
     "name table alone": dict(ids=(0, 0), tables="  internalIDToNameTable:\n  - first:\n      213: 2\n    second: a\n"
                              f"  - first:\n      213: {BIG}\n    second: no\n"),
-    "name table against the slices' ids": dict(ids=(7, 8), names=f"    nameFileIdTable:\n      a: 2\n      no: {BIG}\n"),
+    "table against the slices' ids": dict(ids=(7, 8), names=f"    nameFileIdTable:\n      a: 2\n      no: {BIG}\n"),
     "slices' ids first": dict(ids=(2, BIG), names=f"    nameFileIdTable:\n      no: 2\n      a: {BIG}\n      : 5\n"),
 }
 
