@@ -26,27 +26,26 @@ size_t format_integer(char *out, int64_t value)
     return value < 0 ? 1 + format_whole(out + 1, -(uint64_t)value) : format_whole(out, (uint64_t)value);
 }
 
-/* The eight decimal digits of `number`, one a byte, the first in the lowest. Each step halves every lane at once. */
-static uint64_t eight_digits(uint32_t number)
+/* The eight decimal digits of `number`, one a byte, the first in the lowest. Each step splits every lane at once: with
+ * q the lane's quotient by d, adding q * (1 - (d << width)) to the shifted lane leaves q below the remainder. */
+static inline uint64_t eight_digits(uint64_t number)
 {
-    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (twos - tens * 10) << 8;
+    uint64_t fours = (number << 32) + (number * 109951163 >> 40) * (1 - ((uint64_t)10000 << 32));
+    uint64_t twos = (fours << 16) + ((fours * 10486 >> 20) & 0x0000007F0000007F) * (1 - ((uint64_t)100 << 16));
+    return (twos << 8) + ((twos * 103 >> 10) & 0x000F000F000F000F) * (1 - ((uint64_t)10 << 8));
 }
 
-/* Writes ".ddd" for a count of billionths above 0. */
-static size_t format_fraction(char *out, uint32_t billionths)
+/* Writes ".ddd" without its trailing zeroes, or nothing for 0. */
+static inline size_t format_fraction(char *out, uint64_t tenths, uint64_t rest)
 {
-    uint64_t digits = eight_digits(billionths % (BILLION / 10));
-    size_t size = digits ? 10 - (size_t)__builtin_clzll(digits) / 8 : 2;
+    uint64_t digits = eight_digits(rest);
+    size_t size = digits ? 10 - (size_t)__builtin_clzll(digits) / 8 : tenths ? 2 : 0;
     digits |= 0x3030303030303030;
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     digits = __builtin_bswap64(digits);
 #endif
     out[0] = '.';
-    out[1] = (char)('0' + billionths / (BILLION / 10));
+    out[1] = (char)('0' + tenths);
     memcpy(out + 2, &digits, sizeof digits);
     return size;
 }
@@ -67,20 +66,60 @@ static int64_t billionths_of(double magnitude)
     return (int64_t)(magnitude * BILLION + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is never negative */
 }
 
-size_t format_rounded(char *out, double value)
+/* For a magnitude below LARGEST_TIDY. */
+static inline size_t format_billionths(char *out, uint64_t billionths)
+{
+    uint32_t tenths = (uint32_t)(billionths / (BILLION / 10)), whole = tenths / 10;
+    size_t size = 1;
+    if (whole < 10)
+        *out = (char)('0' + whole);
+    else
+        size = format_whole(out, whole);
+    return size + format_fraction(out + size, tenths - whole * 10, billionths - (uint64_t)tenths * (BILLION / 10));
+}
+
+static inline size_t format_signed(char *out, double value)
 {
     double magnitude = fabs(value);
     if (!(magnitude < LARGEST_TIDY))
         return format_shortest(out, value);
-    uint64_t billionths = (uint64_t)billionths_of(magnitude), whole = billionths / BILLION;
-    uint32_t fraction = (uint32_t)(billionths - whole * BILLION);
+    uint64_t billionths = (uint64_t)billionths_of(magnitude);
+    size_t sign = (value < 0) & (billionths > 0);
     *out = '-';
-    size_t size = (value < 0) & (billionths > 0);
-    if (whole < 10)
-        out[size++] = (char)('0' + whole);
-    else
-        size += format_whole(out + size, whole);
-    return fraction ? size + format_fraction(out + size, fraction) : size;
+    return sign + format_billionths(out + sign, billionths);
+}
+
+size_t format_rounded(char *out, double value)
+{
+    return format_signed(out, value);
+}
+
+/* Most matrices only turn and scale evenly, so c and d are b and a again, and their digits can be copied. */
+size_t format_matrix(char *out, const affine *m)
+{
+    char a[NUMBER_ROOM], b[NUMBER_ROOM], *end = out;
+    size_t a_size = format_signed(a, m->a), b_size = format_signed(b, m->b);
+    const size_t copied = NUMBER_ROOM - 1;
+    end = (char *)memcpy(end, a, copied) + a_size;
+    *end++ = ',';
+    end = (char *)memcpy(end, b, copied) + b_size;
+    *end++ = ',';
+    if (m->c == -m->b && m->d == m->a && b_size > 1 && isfinite(m->b)) {
+        size_t had_sign = *b == '-';
+        *end = '-';
+        end = (char *)memcpy(end + !had_sign, b + had_sign, copied) + b_size - had_sign;
+        *end++ = ',';
+        end = (char *)memcpy(end, a, copied) + a_size;
+    } else {
+        end += format_rounded(end, m->c);
+        *end++ = ',';
+        end += format_rounded(end, m->d);
+    }
+    *end++ = ',';
+    end += format_signed(end, m->tx);
+    *end++ = ',';
+    end += format_signed(end, m->ty);
+    return (size_t)(end - out);
 }
 
 double tidy(double value)
@@ -96,24 +135,48 @@ size_t format_exact(char *out, double value)
     return tidy(value) == value ? format_rounded(out, value) : format_shortest(out, value);
 }
 
-/* Up to 15 digits and their power of ten are both exact in a double, so one division rounds correctly. */
+#define MOST_SHORT_DIGITS 19 /* what 64 bits hold */
+
+/* `whole / power`, correctly rounded. */
+static bool divide_exactly(uint64_t whole, uint64_t power, double *quotient)
+{
+    if (whole <= (uint64_t)1 << 53) { /* then both are exact as doubles, and so one division is enough */
+        *quotient = (double)whole / (double)power;
+        return true;
+    }
+#ifdef __SIZEOF_INT128__
+    /* A quotient of 62 or 63 bits, whose lowest says whether anything is left over, rounds as the true one does. */
+    int shift = 62 + __builtin_clzll(whole) - __builtin_clzll(power);
+    if (shift >= 0) {
+        unsigned __int128 scaled = (unsigned __int128)whole << shift;
+        uint64_t bits = (uint64_t)(scaled / power);
+        *quotient = ldexp((double)(int64_t)(bits | (bits * power != (uint64_t)scaled)), -shift);
+        return true;
+    }
+#endif
+    return false;
+}
+
+/* The usual case, for which strtod is ten times slower: a few digits and a point. */
 static bool parse_short_decimal(bytes text, double *value)
 {
-    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    bool negative = text.data[0] == '-';
-    size_t digits = 0, point = SIZE_MAX;
-    int64_t whole = 0;
+    bool negative = text.data[0] == '-', after_point = false;
+    size_t digits = 0;
+    uint64_t whole = 0, power = 1;
     for (size_t i = negative; i < text.size; i++) {
-        if (is_digit(text.data[i]) && ++digits < COUNT(powers))
-            whole = whole * 10 + (text.data[i] - '0');
-        else if (text.data[i] == '.' && point == SIZE_MAX)
-            point = digits;
-        else
+        if (is_digit(text.data[i]) && ++digits <= MOST_SHORT_DIGITS) {
+            whole = whole * 10 + (uint64_t)(text.data[i] - '0');
+            power *= after_point ? 10 : 1;
+        } else if (text.data[i] == '.' && !after_point) {
+            after_point = true;
+        } else {
             return false;
+        }
     }
-    double magnitude = (double)whole / powers[point == SIZE_MAX ? 0 : digits - point];
-    *value = negative ? -magnitude : magnitude;
-    return digits > 0;
+    if (digits == 0 || !divide_exactly(whole, power, value))
+        return false;
+    *value = negative ? -*value : *value;
+    return true;
 }
 
 bool parse_number(bytes text, double *value)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/geometry.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,6 +14,10 @@ size_t format_rounded(char *out, double value);
 /* Few digits that read back as exactly `value`. */
 size_t format_exact(char *out, double value);
 size_t format_integer(char *out, int64_t value);
+
+#define MATRIX_ROOM (6 * (NUMBER_ROOM + 1))
+/* Its six numbers as format_rounded writes them, with commas between. */
+size_t format_matrix(char *out, const affine *m);
 
 /* The value that format_rounded writes. */
 double tidy(double value);

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "codec/field_values.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -25,7 +26,7 @@ static bool check_range(double number, const field *wanted, const char *label, e
     return true;
 }
 
-static bool store_number(double number, const field *wanted, const char *label, error *err)
+bool store_number(double number, const field *wanted, const char *label, error *err)
 {
     if (!check_range(number, wanted, label, err))
         return false;
@@ -38,18 +39,18 @@ static bool store_number(double number, const field *wanted, const char *label, 
     return true;
 }
 
-static size_t numbers_wanted(const field *wanted)
+size_t numbers_wanted(const field *wanted)
 {
     return wanted->type == FIELD_POINT ? 2 : wanted->count;
 }
 
-static bool store_item(double number, size_t index, const field *wanted, const char *label, error *err)
+bool store_item(double number, size_t index, const field *wanted, const char *label, error *err)
 {
     memcpy((char *)wanted->into + index * sizeof number, &number, sizeof number);
     return check_range(number, wanted, label, err);
 }
 
-static bool store_word(const char *text, const field *wanted, const char *label, error *err)
+bool store_word(const char *text, const field *wanted, const char *label, error *err)
 {
     for (int i = 0; wanted->words[i]; i++) {
         if (strcasecmp(text, wanted->words[i]) == 0) {
@@ -130,7 +131,7 @@ bool read_field(struct arena *arena, const json_t *json, const field *wanted, er
     }
 }
 
-static const field *find_field(const field *fields, size_t count, const char *name)
+const field *find_field(const field *fields, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
         if (fields[i].name[0] == name[0] && strcmp(fields[i].name, name) == 0)

@@ -49,6 +49,11 @@ bool pick_fields(struct arena *arena, const json_t *object, const field *fields,
 /* One value, with no pointer added to an error. */
 bool read_field(struct arena *arena, const json_t *json, const field *wanted, error *err);
 
+/* A short cut past jansson for a small, flat object of numbers, flags and plain ASCII texts. When it is true, it has
+ * done what parse_json and read_fields would. It is false for anything else, every error included, and may then have
+ * set some fields: the caller resets them and takes the usual way. */
+bool skim_fields(struct arena *arena, bytes text, const field *fields, size_t count);
+
 /* Decoded query parameters. A flag with an empty value is true. */
 bool read_parameters(struct arena *arena, const parameter *given, size_t given_count, const field *fields, size_t count,
                      error *err);

@@ -40,8 +40,9 @@ static bool read_switch(struct arena *arena, const json_t *json, struct gesture 
     return true;
 }
 
-bool read_posing_request(struct arena *arena, const json_t *json, bool is_inline, struct posing_request *request,
-                         error *err)
+/* From `json`, or where that is NULL by skimming `text`, which sets no error when it fails. */
+static bool fill_request(struct arena *arena, bytes text, const json_t *json, bool is_inline,
+                         struct posing_request *request, error *err)
 {
     static const char *const world_names[] = {"all", "changed", "none", NULL};
     *request = (struct posing_request){.gesture.part = NO_PART};
@@ -66,7 +67,8 @@ bool read_posing_request(struct arena *arena, const json_t *json, bool is_inline
         {"draw", FIELD_FLAG, &request->draw},
         {"rig", FIELD_OBJECT, &request->rig, .required = true},
     };
-    if (!read_fields(arena, json, fields, COUNT(fields) - !is_inline, err))
+    size_t count = COUNT(fields) - !is_inline;
+    if (!(json ? read_fields(arena, json, fields, count, err) : skim_fields(arena, text, fields, count)))
         return false;
     if (pose && !read_pose(arena, pose, &request->pose, err))
         return fail_within(err, "pose");
@@ -77,6 +79,18 @@ bool read_posing_request(struct arena *arena, const json_t *json, bool is_inline
     gesture->chain = (size_t)chain;
     gesture->bend = side.side;
     return true;
+}
+
+bool read_posing_request(struct arena *arena, const json_t *json, bool is_inline, struct posing_request *request,
+                         error *err)
+{
+    return fill_request(arena, (bytes){0}, json, is_inline, request, err);
+}
+
+bool skim_posing_request(struct arena *arena, bytes text, struct posing_request *request)
+{
+    error unused;
+    return fill_request(arena, text, NULL, false, request, &unused);
 }
 
 static void write_paths(writer *json, const char *name, const struct rig *rig, const size_t *parts, size_t count)
@@ -103,9 +117,13 @@ static void write_pose(writer *json, const struct posing_reply *reply)
 static void write_world(writer *json, const struct posing_reply *reply)
 {
     open_object(json, "world");
-    for (size_t i = 0; i < reply->rig->parts.count; i++)
-        if (!reply->moved || reply->moved[i])
-            write_matrix(json, reply->rig->parts.items[i].path, &reply->world[i]);
+    for (size_t i = 0; i < reply->rig->parts.count; i++) {
+        const struct part *part = &reply->rig->parts.items[i];
+        if (reply->moved && !reply->moved[i])
+            continue;
+        write_name(json, (bytes){part->path, part->path_size});
+        write_matrix(json, NULL, &reply->world[i]);
+    }
     close_object(json);
 }
 

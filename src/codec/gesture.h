@@ -26,6 +26,9 @@ struct posing_request {
 bool read_posing_request(struct arena *arena, const json_t *json, bool is_inline, struct posing_request *request,
                          error *err);
 
+/* The usual request to a stored rig, without jansson; see skim_fields. False says only to read it the usual way. */
+bool skim_posing_request(struct arena *arena, bytes text, struct posing_request *request);
+
 /* Arrays hold one item a part. */
 struct posing_reply {
     const struct rig *rig;

@@ -19,60 +19,88 @@ static void add_escaped(buffer *out, bytes text)
     }
 }
 
-/* Tests eight bytes at once: each term sets a byte's top bit if it is a control, a quote, a backslash or not ASCII. */
-static bool is_plain(uint64_t word)
+/* Sixteen bytes at once, in whatever vector unit the target has. */
+typedef signed char chunk __attribute__((vector_size(16)));
+typedef uint64_t words __attribute__((vector_size(16)));
+
+#define SPACES 0x2020202020202020
+
+/* Marks each byte that is a control, a quote, a backslash or (being negative) not ASCII. */
+static inline chunk awkward_bytes(chunk part)
 {
-    const uint64_t ones = 0x0101010101010101;
-    return !(((word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | word) & ones * 0x80);
+    return (part < ' ') | (part == '"') | (part == '\\');
 }
 
-/* False, with part of the text copied, when it needs escapes. */
-static bool copy_plain(char *out, bytes text)
+static inline chunk copy_chunk(char *out, const char *text)
 {
-    uint64_t word;
-    if (text.size < sizeof word) {
-        word = 0x2020202020202020;
-        for (size_t i = 0; i < text.size; i++) {
-            out[i] = text.data[i];
-            word = word << 8 | (unsigned char)text.data[i];
+    chunk part;
+    memcpy(out, memcpy(&part, text, sizeof part), sizeof part);
+    return awkward_bytes(part);
+}
+
+/* False when the text needs escapes. */
+static inline bool copy_plain(char *out, bytes text)
+{
+    chunk awkward;
+    if (text.size >= sizeof(chunk)) {
+        size_t last = text.size - sizeof(chunk);
+        awkward = copy_chunk(out + last, text.data + last);
+        for (size_t at = 0; at < last; at += sizeof(chunk))
+            awkward |= copy_chunk(out + at, text.data + at);
+    } else {
+        /* Two pieces that overlap cover a short text without reading past its end. */
+        uint64_t halves[2] = {SPACES, SPACES};
+        if (text.size >= 8) {
+            memcpy(out, memcpy(&halves[0], text.data, 8), 8);
+            memcpy(out + text.size - 8, memcpy(&halves[1], text.data + text.size - 8, 8), 8);
+        } else if (text.size >= 4) {
+            memcpy(out, memcpy(&halves[0], text.data, 4), 4);
+            memcpy(out + text.size - 4, memcpy(&halves[1], text.data + text.size - 4, 4), 4);
+        } else {
+            for (size_t i = 0; i < text.size; i++)
+                halves[0] = halves[0] << 8 | (unsigned char)(out[i] = text.data[i]);
         }
-        return is_plain(word);
+        awkward = awkward_bytes((chunk)(words){halves[0], halves[1]});
     }
-    for (size_t at = 0, last = text.size - sizeof word;; at += sizeof word) {
-        if (at > last)
-            at = last;
-        memcpy(&word, text.data + at, sizeof word);
-        memcpy(out + at, &word, sizeof word);
-        if (!is_plain(word))
-            return false;
-        if (at == last)
-            return true;
-    }
+    return !(((words)awkward)[0] | ((words)awkward)[1]);
 }
 
-static void add_quoted(buffer *out, bytes text)
+/* Appends `before` unless it is NUL, the text in quotes, and `after` unless it is NUL. */
+static void add_quoted(buffer *out, char before, bytes text, char after)
 {
-    char *end = buffer_reserve(out, text.size + 2);
-    if (!end)
+    char *start = buffer_reserve(out, text.size + 4), *end = start;
+    if (!start)
         return;
-    *end = '"';
-    out->size++;
-    if (copy_plain(end + 1, text))
-        out->size += text.size;
-    else
+    *end = before;
+    end += before != '\0';
+    *end++ = '"';
+    if (copy_plain(end, text)) {
+        end += text.size;
+    } else {
+        out->size += (size_t)(end - start);
         add_escaped(out, text);
-    buffer_char(out, '"');
+        start = end = buffer_reserve(out, 2);
+        if (!start)
+            return;
+    }
+    *end++ = '"';
+    *end = after;
+    out->size += (size_t)(end - start) + (after != '\0');
 }
 
-static void begin_value(writer *json, const char *name)
+void write_name(writer *json, bytes name)
 {
-    if (json->after_value)
+    add_quoted(json->out, json->after_value ? ',' : '\0', name, ':');
+    json->after_value = false;
+}
+
+static inline void begin_value(writer *json, const char *name)
+{
+    if (name)
+        write_name(json, bytes_of(name));
+    else if (json->after_value)
         buffer_char(json->out, ',');
     json->after_value = true;
-    if (name) {
-        add_quoted(json->out, bytes_of(name));
-        buffer_char(json->out, ':');
-    }
 }
 
 static void open_with(writer *json, const char *name, char bracket)
@@ -128,7 +156,7 @@ void write_text(writer *json, const char *name, const char *text)
 {
     begin_value(json, name);
     if (text)
-        add_quoted(json->out, bytes_of(text));
+        add_quoted(json->out, '\0', bytes_of(text), '\0');
     else
         buffer_text(json->out, "null");
 }
@@ -182,17 +210,14 @@ void write_exact_numbers(writer *json, const char *name, const double *numbers, 
 
 void write_matrix(writer *json, const char *name, const affine *matrix)
 {
-    const double numbers[] = {matrix->a, matrix->b, matrix->c, matrix->d, matrix->tx, matrix->ty};
     begin_value(json, name);
-    char *start = buffer_reserve(json->out, COUNT(numbers) * (NUMBER_ROOM + 1) + 1), *end = start;
+    char *start = buffer_reserve(json->out, MATRIX_ROOM + 2);
     if (!start)
         return;
-    for (size_t i = 0; i < COUNT(numbers); i++) {
-        *end++ = i ? ',' : '[';
-        end += format_rounded(end, numbers[i]);
-    }
-    *end++ = ']';
-    json->out->size += (size_t)(end - start);
+    size_t size = format_matrix(start + 1, matrix);
+    start[0] = '[';
+    start[size + 1] = ']';
+    json->out->size += size + 2;
 }
 
 void write_texts(writer *json, const char *name, const text_list *texts)

@@ -12,6 +12,9 @@ typedef struct {
     bool after_value;
 } writer;
 
+/* A member's name whose size is known; its value then takes a NULL `name`. */
+void write_name(writer *json, bytes name);
+
 void open_object(writer *json, const char *name);
 void close_object(writer *json);
 void open_array(writer *json, const char *name);

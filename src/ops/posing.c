@@ -20,9 +20,13 @@ struct posing {
 static bool read_request(struct posing *posing, const char *op, bool is_inline, error *err)
 {
     struct call *call = posing->call;
-    const json_t *body = call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
-    if (!body || !read_posing_request(call->arena, body, is_inline, &posing->request, err))
+    if (!call_query(call, NULL, 0, err))
         return false;
+    if (is_inline || !skim_posing_request(call->arena, call->body, &posing->request)) {
+        const json_t *body = call_json(call, err);
+        if (!body || !read_posing_request(call->arena, body, is_inline, &posing->request, err))
+            return false;
+    }
     posing->request.gesture.op = solver_named(bytes_of(op));
     return true;
 }

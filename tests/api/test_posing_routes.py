@@ -76,6 +76,21 @@ def test_a_problem_points_at_its_field(arm, change, status, pointer, cause):
     assert problem["pointer"] == pointer and cause in problem["detail"]
 
 
+@pytest.mark.parametrize("body", [
+    '{"time":01}', '{"time":1.}', '{"time":-}', '{"time":.5}', '{"time":+1}', '{"time":1,}', '{"time":1}}', '{"time" 1}',
+    '{"time":1}\0', '{"draw":truely}', '{"to":[1,2,]}', '{"part":"a\tb"}', '{"part":"Hand', '{"draw":true,"draw":true}',
+])
+def test_json_that_is_nearly_right_is_refused(arm, body):
+    arm.post("/v1/rigs/arm/pose", body.encode(), expect=400)
+
+
+def test_however_a_drag_is_spelt_it_is_the_same_drag(arm):
+    spellings = ['{"part":"Hand","to":[1.2345678901234567,1.5],"world":"ALL","draw":false,"chain":2}',
+                 ' {\r\n\t"part" : "Hand" , "to" : [ 1.2345678901234567 , 1.50 ] } ',
+                 '{"part":"\\u0048and","to":[12345678901234567e-16,15E-1],"grab":null}']
+    assert len({arm.post("/v1/rigs/arm/drag", each.encode()).body for each in spellings}) == 1
+
+
 def test_an_inline_documents_problem_points_into_it(arm):
     assert arm.post("/v1/solve/pose", {"rig": {"parts": [{"path": "A/B"}]}}, expect=422)["pointer"] == "/rig/parts/0/path"
     assert arm.post("/v1/solve/pose", {}, expect=422)["pointer"] == "/rig"

@@ -50,6 +50,44 @@ Test(number, what_is_written_reads_back_as_libc_reads_it)
     cr_expect_eq(wrong, 0);
 }
 
+Test(number, long_decimals_are_parsed_as_libc_parses_them)
+{
+    unsigned short seed[3] = {4, 5, 6};
+    size_t wrong = 0;
+    for (size_t i = 0; i < rounds(20000, 5000000); i++) {
+        char text[64];
+        double parsed = 0;
+        snprintf(text, sizeof text, "%.*Lf", (int)(i % 21), (erand48(seed) - 0.5L) / 3 * powl(10, (int)(i / 21 % 22)));
+        wrong += !parse_number(bytes_of(text), &parsed) || parsed != strtod(text, NULL);
+    }
+    const char *ties[] = {"9007199254740993", "9007199254740995", "4503599627370496.5", "4503599627370496.501"};
+    for (size_t i = 0; i < COUNT(ties); i++) {
+        double parsed = 0;
+        wrong += !parse_number(bytes_of(ties[i]), &parsed) || parsed != strtod(ties[i], NULL);
+    }
+    cr_expect_eq(wrong, 0);
+}
+
+Test(number, a_matrix_is_its_six_numbers)
+{
+    const double samples[] = {0, 1, -1, 7, 3e-10, -0.25, 123.456789012, -1.2345678901234567e300, INFINITY};
+    size_t wrong = 0;
+    for (size_t i = 0; i < COUNT(samples) * COUNT(samples) * 2; i++) {
+        double a = samples[i % COUNT(samples)], b = samples[i / COUNT(samples) % COUNT(samples)];
+        double numbers[] = {a, b, i < COUNT(samples) * COUNT(samples) ? -b : b, a, b, -a};
+        char whole[MATRIX_ROOM], joined[MATRIX_ROOM];
+        size_t size = 0;
+        for (size_t n = 0; n < COUNT(numbers); n++) {
+            size += format_rounded(joined + size, numbers[n]);
+            joined[size++] = ',';
+        }
+        affine matrix;
+        wrong += format_matrix(whole, memcpy(&matrix, numbers, sizeof matrix)) != size - 1 ||
+                 memcmp(whole, joined, size - 1) != 0;
+    }
+    cr_expect_eq(wrong, 0);
+}
+
 Test(number, only_finite_decimals_are_parsed)
 {
     const char *refused[] = {"", "-", ".", "1,5", " 1", "1 ", "0x10", "nan", "inf", "1e999", "1.2.3", "1e"};
