@@ -12,7 +12,7 @@ struct check_job {
     const char *junit, *config;
 };
 
-struct outcome {
+struct clip_outcome {
     bytes row, messages, test_case;
     check_totals totals;
     bool has_unshown_warnings;
@@ -25,7 +25,7 @@ static bool junit_is_stdout(const struct check_job *job)
 }
 
 static bool keep_outcome(const struct check_job *job, const struct check_row *row, struct arena *keep,
-                         struct outcome *outcome, error *err)
+                         struct clip_outcome *outcome, error *err)
 {
     const struct check_report *report = row->report;
     outcome->totals = report ? (check_totals){1, report->error_count > 0, 0, report->error_count,
@@ -57,7 +57,7 @@ static bool settings_for(const struct check_job *job, const struct scan_item *it
 
 /* A healthy project has many, such as curves that are not read, and a gate must not bury its findings in them. */
 static bool add_reading_warnings(const struct check_job *job, const struct scan_item *item, struct check_report *report,
-                                 struct outcome *outcome, error *err)
+                                 struct clip_outcome *outcome, error *err)
 {
     if (job->verbose || report->findings.count)
         return add_file_warnings(item, &report->warnings, err);
@@ -68,7 +68,7 @@ static bool add_reading_warnings(const struct check_job *job, const struct scan_
 static bool check_item(void *context, const struct scan_item *item, struct arena *keep, void **result, error *err)
 {
     const struct check_job *job = context;
-    struct outcome *outcome = *result = arena_new(keep, struct outcome);
+    struct clip_outcome *outcome = *result = arena_new(keep, struct clip_outcome);
     if (!outcome)
         return fail_memory(err);
     struct check_row row = {item, .failure = why_no_clip(item)};
@@ -94,7 +94,7 @@ static bool add_unmatched(struct arena *arena, const struct check_job *job, cons
     struct check_row row = {&item};
     row.failure = arena_format(
         arena, "no clip matches the entry '%s'; if the clip was moved or renamed, mend the entry", pattern);
-    struct outcome *outcome = arena_new(arena, struct outcome);
+    struct clip_outcome *outcome = arena_new(arena, struct clip_outcome);
     void **added = list_add(arena, outcomes);
     if (!row.failure || !outcome || !added)
         return fail_memory(err);
@@ -111,7 +111,7 @@ static bool report_unmatched(struct arena *arena, const struct check_job *job, s
     if (!matched || !list_scanned(arena, &job->project, &job->files.paths, &scanned))
         return fail_memory(err);
     for (size_t i = 0; i < outcomes->count; i++) {
-        const section_list *sections = &((const struct outcome *)outcomes->items[i])->sections;
+        const section_list *sections = &((const struct clip_outcome *)outcomes->items[i])->sections;
         for (size_t k = 0; k < sections->count; k++)
             matched[sections->items[k]] = true;
     }
@@ -128,10 +128,10 @@ static check_totals print_outcomes(const struct check_job *job, const scan_resul
 {
     check_totals sum = {0};
     for (size_t i = 0; i < outcomes->count; i++)
-        print_bytes(((const struct outcome *)outcomes->items[i])->messages, stderr);
+        print_bytes(((const struct clip_outcome *)outcomes->items[i])->messages, stderr);
     fputs(job->json ? "[\n" : "", stdout);
     for (size_t i = 0; i < outcomes->count; i++) {
-        const struct outcome *outcome = outcomes->items[i];
+        const struct clip_outcome *outcome = outcomes->items[i];
         const check_totals *own = &outcome->totals;
         sum = (check_totals){sum.rows + own->rows, sum.failed + own->failed, sum.unchecked + own->unchecked,
                              sum.errors + own->errors, sum.warnings + own->warnings};
@@ -150,7 +150,7 @@ static bool save_junit(const char *path, const scan_results *outcomes, const che
     buffer xml = {0};
     open_junit(&xml, totals);
     for (size_t i = 0; i < outcomes->count; i++) {
-        bytes test_case = ((const struct outcome *)outcomes->items[i])->test_case;
+        bytes test_case = ((const struct clip_outcome *)outcomes->items[i])->test_case;
         buffer_add(&xml, test_case.data, test_case.size);
     }
     close_junit(&xml);
@@ -161,7 +161,7 @@ static void print_unshown(const scan_results *outcomes)
 {
     size_t count = 0;
     for (size_t i = 0; i < outcomes->count; i++)
-        count += ((const struct outcome *)outcomes->items[i])->has_unshown_warnings;
+        count += ((const struct clip_outcome *)outcomes->items[i])->has_unshown_warnings;
     if (count)
         fprintf(stderr, "splitpin: --verbose adds notes on reading %zu clip%s, such as a rig that was not found\n",
                 count, count == 1 ? "" : "s");

@@ -34,13 +34,16 @@ static verdict verdict_of(const struct landing *found)
 static bool describe(const struct landing_row *row, struct arena *keep, report_entry *entry, error *err)
 {
     const struct scan_item *item = row->item;
-    if (!row->found) {
-        *entry = (report_entry){item->path, item->name, arena_text(keep, row->failure)};
-        return entry->failure || fail_memory(err);
+    const char *failure = row->failure;
+    if (row->found) {
+        struct subject subject = subject_of(item);
+        motion_plot plot = {item->name, &subject, row->query, row->found};
+        if (describe_landing(item->scratch, keep, item->path, &plot, NULL, entry, err))
+            return true;
+        failure = err->message; /* one plot that cannot be drawn must not cost the others */
     }
-    struct subject subject = subject_of(item);
-    motion_plot plot = {item->name, &subject, row->query, row->found};
-    return describe_landing(item->scratch, keep, item->path, &plot, NULL, entry, err);
+    *entry = (report_entry){item->path, item->name, arena_text(keep, failure)};
+    return entry->failure || fail_memory(err);
 }
 
 static bool keep_answer(const struct landing_job *job, const struct landing_row *row, struct arena *keep,
