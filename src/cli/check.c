@@ -16,6 +16,7 @@ struct clip_outcome {
     bytes row, messages, test_case;
     check_totals totals;
     bool has_unshown_warnings;
+    unsigned assumed;
     section_list sections; /* those of splitpin.json that matched */
 };
 
@@ -31,6 +32,7 @@ static bool keep_outcome(const struct check_job *job, const struct check_row *ro
     outcome->totals = report ? (check_totals){1, report->error_count > 0, 0, report->error_count,
                                               report->findings.count - report->error_count}
                              : (check_totals){.rows = 1, .unchecked = 1};
+    outcome->assumed = report ? row->item->asset->assumed : 0;
     buffer out = {0};
     (job->json ? add_findings_json : add_finding_lines)(&out, row);
     if (!buffer_keep(&out, keep, &outcome->row, err))
@@ -71,7 +73,7 @@ static bool check_item(void *context, const struct scan_item *item, struct arena
     struct clip_outcome *outcome = *result = arena_new(keep, struct clip_outcome);
     if (!outcome)
         return fail_memory(err);
-    struct check_row row = {item, .failure = why_no_clip(item)};
+    struct check_row row = {item, &job->files.sheet, .failure = why_no_clip(item)};
     struct check_settings settings;
     struct check_report report;
     error failure;
@@ -157,11 +159,20 @@ static bool save_junit(const char *path, const scan_results *outcomes, const che
     return save_output(path, &xml, err);
 }
 
-static void print_unshown(const scan_results *outcomes)
+static void print_notes(const struct check_job *job, const scan_results *outcomes)
 {
     size_t count = 0;
-    for (size_t i = 0; i < outcomes->count; i++)
-        count += ((const struct clip_outcome *)outcomes->items[i])->has_unshown_warnings;
+    unsigned assumed = 0;
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const struct clip_outcome *outcome = outcomes->items[i];
+        count += outcome->has_unshown_warnings;
+        assumed |= outcome->assumed;
+    }
+    buffer words = {0};
+    add_assumptions(&words, assumed, &job->files.sheet);
+    if (words.size)
+        fprintf(stderr, "splitpin: where a sheet does not say, assuming %.*s\n", (int)words.size, words.data);
+    buffer_free(&words);
     if (count)
         fprintf(stderr, "splitpin: --verbose adds notes on reading %zu clip%s, such as a rig that was not found\n",
                 count, count == 1 ? "" : "s");
@@ -228,7 +239,7 @@ int command_check(struct invocation *invocation)
         return report_failure(&err);
     if (!clips)
         return report_no_clips();
-    print_unshown(&outcomes);
+    print_notes(&job, &outcomes);
     print_summary(&job, clips, &totals);
     return totals.failed || totals.unchecked ? EXIT_FAILED : EXIT_DONE;
 }

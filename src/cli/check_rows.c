@@ -27,6 +27,7 @@ void add_findings_json(buffer *out, const struct check_row *row)
     write_source(&json, row->item);
     if (row->report) {
         write_check_report(&json, row->report);
+        write_assumptions(&json, row->item->asset->assumed, row->sheet);
     } else {
         write_flag(&json, "passed", false);
         write_text(&json, "error", row->failure);

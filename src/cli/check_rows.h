@@ -6,6 +6,7 @@
 
 struct check_row {
     const struct scan_item *item;
+    const sheet_options *sheet;
     const struct check_report *report; /* NULL when the clip could not be checked */
     const char *failure;
 };

@@ -4,23 +4,6 @@
 #include "base/text.h"
 #include "codec/landing.h"
 
-static unsigned assumed_by(const struct landing_row *row)
-{
-    return row->found ? row->item->asset->assumed : 0;
-}
-
-static void add_assumptions(buffer *out, const struct landing_row *row)
-{
-    unsigned assumed = assumed_by(row);
-    if (assumed & ASSUMED_FRAME_RATE)
-        buffer_format(out, "%g frames a second%s", row->sheet->frame_rate, assumed > ASSUMED_FRAME_RATE ? ", " : "");
-    if (assumed & ASSUMED_PIVOT)
-        buffer_format(out, "pivot %g,%g%s", row->sheet->pivot.x, row->sheet->pivot.y,
-                      assumed & ASSUMED_PIXELS_PER_UNIT ? ", " : "");
-    if (assumed & ASSUMED_PIXELS_PER_UNIT)
-        buffer_format(out, "%g pixels a unit", row->sheet->pixels_per_unit);
-}
-
 static void add_answer(buffer *out, const struct landing_row *row)
 {
     const struct landing *found = row->found;
@@ -75,26 +58,14 @@ void add_text_row(buffer *out, const struct landing_row *row)
     add_title(out, row->item);
     buffer_text(out, ": ");
     add_answer(out, row);
-    if (assumed_by(row)) {
+    if (row->item->asset->assumed) {
         buffer_text(out, " [assuming ");
-        add_assumptions(out, row);
+        add_assumptions(out, row->item->asset->assumed, row->sheet);
         buffer_char(out, ']');
     }
     buffer_char(out, '\n');
     if (row->query->detail)
         add_detail_table(out, row->found);
-}
-
-static void write_assumptions(writer *json, unsigned assumed, const sheet_options *sheet)
-{
-    open_object(json, "assumed");
-    if (assumed & ASSUMED_FRAME_RATE)
-        write_number(json, "frameRate", sheet->frame_rate);
-    if (assumed & ASSUMED_PIVOT)
-        write_numbers(json, "pivot", (const double[]){sheet->pivot.x, sheet->pivot.y}, 2);
-    if (assumed & ASSUMED_PIXELS_PER_UNIT)
-        write_number(json, "pixelsPerUnit", sheet->pixels_per_unit);
-    close_object(json);
 }
 
 void add_json_row(buffer *out, const struct landing_row *row)
@@ -106,8 +77,8 @@ void add_json_row(buffer *out, const struct landing_row *row)
         write_landing(&json, row->query, row->found);
     else
         write_text(&json, "error", row->failure);
-    if (assumed_by(row))
-        write_assumptions(&json, assumed_by(row), row->sheet);
+    if (row->found)
+        write_assumptions(&json, row->item->asset->assumed, row->sheet);
     close_object(&json);
 }
 
@@ -173,6 +144,6 @@ void add_csv_row(buffer *out, const struct landing_row *row)
         add_inert(out, found->warnings.items[i].message);
     }
     buffer_text(out, "\",\"");
-    add_assumptions(out, row);
+    add_assumptions(out, row->found ? row->item->asset->assumed : 0, row->sheet);
     buffer_text(out, "\"\n");
 }

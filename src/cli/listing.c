@@ -87,6 +87,31 @@ void add_warning_lines(buffer *out, const struct scan_item *item, const notice_l
     }
 }
 
+void add_assumptions(buffer *out, unsigned assumed, const sheet_options *sheet)
+{
+    if (assumed & ASSUMED_FRAME_RATE)
+        buffer_format(out, "%g frames a second%s", sheet->frame_rate, assumed > ASSUMED_FRAME_RATE ? ", " : "");
+    if (assumed & ASSUMED_PIVOT)
+        buffer_format(out, "pivot %g,%g%s", sheet->pivot.x, sheet->pivot.y,
+                      assumed & ASSUMED_PIXELS_PER_UNIT ? ", " : "");
+    if (assumed & ASSUMED_PIXELS_PER_UNIT)
+        buffer_format(out, "%g pixels a unit", sheet->pixels_per_unit);
+}
+
+void write_assumptions(writer *json, unsigned assumed, const sheet_options *sheet)
+{
+    if (!assumed)
+        return;
+    open_object(json, "assumed");
+    if (assumed & ASSUMED_FRAME_RATE)
+        write_number(json, "frameRate", sheet->frame_rate);
+    if (assumed & ASSUMED_PIVOT)
+        write_numbers(json, "pivot", (const double[]){sheet->pivot.x, sheet->pivot.y}, 2);
+    if (assumed & ASSUMED_PIXELS_PER_UNIT)
+        write_number(json, "pixelsPerUnit", sheet->pixels_per_unit);
+    close_object(json);
+}
+
 void write_source(writer *json, const struct scan_item *item)
 {
     write_text(json, "source", item->path);

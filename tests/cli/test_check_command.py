@@ -53,6 +53,7 @@ def test_expected_times_follow_files_and_tags(project):
     configure(project, {"clips": {**clips, "Art/boss.json#slam": {"expect": 0.5}}})
     rows = json.loads(splitpin("check", project, "--json", expect=1).stdout)
     assert [row["name"] for row in rows if not row["passed"]] == ["slam"]
+    assert rows[0]["assumed"] == {"pivot": [0.5, 0.5], "pixelsPerUnit": 100}
 
 
 def test_a_renamed_clip_does_not_lose_its_expectation_silently(project):

@@ -41,6 +41,18 @@ def test_a_grid_needs_pixels_and_says_so(tmp_path):
         assert (row["index"], row["time"]) == (3, 0.3)
 
 
+@pytest.mark.parametrize("rate", [12, 24, 60])
+def test_times_rounded_to_milliseconds_stay_on_their_frames_in_world_space(tmp_path, rate):
+    sheet = trimmed_sheet(tmp_path / "boss.json", ["drop"], heights=[80, 70, 60, 50, 40, 30, 20, 10, 0, 0, 0])
+    described = json.loads(sheet.read_text())
+    for i, frame in enumerate(described["frames"]):
+        frame["duration"] = round(1000 * (i + 1) / rate) - round(1000 * i / rate)
+    sheet.write_text(json.dumps(described))
+    [local], [world] = (rows(sheet, "--space", space, "--detail") for space in ("local", "world"))
+    assert [entry["edge"] for entry in world["entries"][:-1]] == [entry["edge"] for entry in local["entries"]]
+    assert world["entries"][8]["time"] == pytest.approx(8 / rate)
+
+
 def test_no_name_becomes_a_formula_or_an_escape_sequence(tmp_path):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\uff1d1", 'a;=1', '"=1', 'plain, "quoted"']
     sheet = trimmed_sheet(tmp_path / "red\x1b[31m.json", names)

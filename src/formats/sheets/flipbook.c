@@ -148,6 +148,21 @@ static double common_divisor(double a, double b)
     return a;
 }
 
+/* The whole rate that the durations are a rounding of, as 42, 41, 42 are of 24 frames a second; else 0. */
+static double rounded_rate_of(const struct flipbook *book, const frame_order *order)
+{
+    double total = 0, elapsed = 0;
+    for (size_t step = 0; step < order->count; step++)
+        total += book->frames.items[order->items[step]].milliseconds;
+    double rate = round(1000 * (double)order->count / total);
+    for (size_t step = 0; step < order->count; step++) {
+        elapsed += book->frames.items[order->items[step]].milliseconds;
+        if (!(fabs(elapsed - 1000 * (double)(step + 1) / rate) < 0.501))
+            return 0;
+    }
+    return rate;
+}
+
 /* A rate at which stepping through the clip meets every one of its frames. */
 static double frame_rate_of(const struct flipbook *book, const frame_order *order)
 {
@@ -161,7 +176,10 @@ static double frame_rate_of(const struct flipbook *book, const frame_order *orde
     }
     if (grid == 0)
         return book->options->frame_rate;
-    return 1000 / (grid >= FINEST_GRID_MILLISECONDS ? grid : shortest);
+    if (grid >= FINEST_GRID_MILLISECONDS)
+        return 1000 / grid;
+    double rounded = rounded_rate_of(book, order);
+    return rounded > 0 ? rounded : 1000 / shortest;
 }
 
 static bool build_clip(struct flipbook *book, struct asset *asset, const char *tag, const frame_order *order)

@@ -1,5 +1,6 @@
 /* A jump where a looping clip starts again. */
 #include "solve/check/inspection.h"
+#include "solve/landing/frames.h"
 #include "solve/sample.h"
 
 /* A jump up to this many of the track's own steps from frame to frame looks like one more of them. */

@@ -2,9 +2,25 @@
 
 #include <float.h>
 
+/* A sheet keeps its times in whole milliseconds, so its keys lie up to this far from their frames. */
+#define SHEET_ROUNDING 0.0005
+
 double rounding_of(double time)
 {
     return 1e-6 + 2 * FLT_EPSILON * fabs(time);
+}
+
+bool clip_moves_parts(const struct clip *clip)
+{
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const struct track *track = &clip->tracks.items[i];
+        if (!(PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES))
+            continue;
+        for (size_t k = 1; k < track->keys.count; k++)
+            if (track->keys.items[k].value.number != track->keys.items[0].value.number)
+                return true;
+    }
+    return false;
 }
 
 static int compare_moments(const void *a, const void *b)
@@ -29,23 +45,23 @@ static bool check_size(const struct clip *clip, const struct rig *rig, double sa
 }
 
 /* The frame, or the end, that `time` is meant for; NULL when it lies between frames. */
-static moment *frame_at(const struct clip *clip, moment *frames, size_t count, double time)
+static moment *frame_at(const struct clip *clip, moment *frames, size_t count, double time, double slack)
 {
     moment *end = &frames[count - 1];
     moment *nearest = &frames[(size_t)clamp(round(time * clip->frame_rate), 0, (double)(count - 1))];
-    if (fabs(time - end->time) <= rounding_of(time))
+    if (fabs(time - end->time) <= slack)
         return end;
-    return fabs(time - nearest->time) <= rounding_of(time) ? nearest : NULL;
+    return fabs(time - nearest->time) <= slack ? nearest : NULL;
 }
 
-static void place_keys(const struct clip *clip, bool between, moment_list *moments)
+static void place_keys(const struct clip *clip, double sheet_rounding, bool between, moment_list *moments)
 {
     size_t frame_count = moments->count;
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const struct track *track = &clip->tracks.items[i];
         for (size_t k = 0; k < track->keys.count; k++) {
             double time = track->keys.items[k].time;
-            moment *frame = frame_at(clip, moments->items, frame_count, time);
+            moment *frame = frame_at(clip, moments->items, frame_count, time, rounding_of(time) + sheet_rounding);
             if (frame)
                 *frame = (moment){frame->time, fmax(frame->at, time), true};
             else if (between && time > 0 && time < clip->length)
@@ -66,7 +82,8 @@ static void drop_repeats(moment_list *moments)
 bool list_moments(struct arena *arena, const struct clip *clip, const struct rig *rig, bool keys, moment_list *moments,
                   error *err)
 {
-    double before_end = ceil(fmax(0, clip->length - rounding_of(clip->length)) * clip->frame_rate);
+    double sheet_rounding = clip_moves_parts(clip) ? 0 : fmin(SHEET_ROUNDING, 0.25 / clip->frame_rate);
+    double before_end = ceil(fmax(0, clip->length - rounding_of(clip->length) - sheet_rounding) * clip->frame_rate);
     if (!check_size(clip, rig, before_end + 1, err))
         return false;
     size_t frame_count = (size_t)before_end + 1;
@@ -77,7 +94,7 @@ bool list_moments(struct arena *arena, const struct clip *clip, const struct rig
         double time = i + 1 < frame_count ? (double)i / clip->frame_rate : clip->length;
         moments->items[i] = (moment){time, time};
     }
-    place_keys(clip, keys, moments);
+    place_keys(clip, sheet_rounding, keys, moments);
     if (moments->count == frame_count)
         return true;
     if (!sort_stable(arena, moments->items, moments->count, sizeof(moment), compare_moments))

@@ -22,6 +22,9 @@ typedef struct {
 /* How far rounding to float32, or to six decimals, can move a time. */
 double rounding_of(double time);
 
+/* True when some position, rotation or scale differs between keys: what only world space can see. */
+bool clip_moves_parts(const struct clip *clip);
+
 /* Each frame, and the clip's end. With `keys`, also the time of every key between frames. `rig` is for the limit. */
 bool list_moments(struct arena *arena, const struct clip *clip, const struct rig *rig, bool keys, moment_list *moments,
                   error *err);

@@ -90,9 +90,6 @@ struct keyframes {
 bool list_keyframes(struct arena *arena, const struct subject *subject, const struct landing_query *query,
                     struct keyframes *list, error *err);
 
-/* True when some position, rotation or scale differs between keys: what only world space can see. */
-bool clip_moves_parts(const struct clip *clip);
-
 static inline double edge_of(box bounds, landing_edge edge)
 {
     if (edge == EDGE_LEFT || edge == EDGE_RIGHT)

@@ -1,5 +1,6 @@
 /* Why nothing moved, and what to try instead. */
 #include "base/text.h"
+#include "solve/landing/frames.h"
 #include "solve/landing/series.h"
 
 struct inquest {
@@ -13,19 +14,6 @@ struct inquest {
 #define conclude(inquest, why, ...)                                                                                    \
     ((inquest)->found->code = (why),                                                                                   \
      ((inquest)->found->reason = arena_format((inquest)->gauge->arena, __VA_ARGS__)) != NULL)
-
-bool clip_moves_parts(const struct clip *clip)
-{
-    for (size_t i = 0; i < clip->tracks.count; i++) {
-        const struct track *track = &clip->tracks.items[i];
-        if (!(PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES))
-            continue;
-        for (size_t k = 1; k < track->keys.count; k++)
-            if (track->keys.items[k].value.number != track->keys.items[0].value.number)
-                return true;
-    }
-    return false;
-}
 
 /* A user who types a last name means that part, however many edits away its whole path is. */
 static void offer_path(nearest_word *search, const char **by_last_name, const char *path)

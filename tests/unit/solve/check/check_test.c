@@ -50,6 +50,7 @@ static const struct {
      "0.5 s before"},
 
     {"a foot that sinks", CLIP("", SINKING), CHECK_PLANTED_FOOT, "Hip/Thigh/Shin/Foot", 0.5, "sinks by 0.0811"},
+    {"a foot that goes round", CLIP("", TRACK("Hip", "rotation", KEY(0, 0) "," KEY(1, 360))), QUIET},
     {"a foot that slides",
      CLIP("", TRACK("Hip", "x", "{'time': 0, 'value': 0, 'outSlope': 1}, {'time': 1, 'value': 0, 'inSlope': -1}")),
      CHECK_PLANTED_FOOT, "Hip/Thigh/Shin/Foot", 0.5, "slides by 0.25"},
