@@ -72,6 +72,7 @@ SAME_FILES = {
     "with Windows line ends": project(**{WALK: walk().replace("\n", "\r\n"), HERO: prefab().replace("\n", "\r\n")}),
     "the clip alone": {WALK: walk()},
     "the prefab alone": {HERO: prefab(), HERO + ".meta": project()[HERO + ".meta"]},
+    "the prefab without its .meta": {HERO: prefab()},
     "without pictures": without(project(), ".png"),
 }
 
@@ -205,6 +206,18 @@ def test_a_rig_changed_in_the_same_place_on_both_sides_is_a_conflict(game, edit,
     assert game.parts() == before
     assert game.changed(files, overwrite=True)["Hero.prefab"] == "updated"
     assert (game.parts()[ARM]["x"], game.parts()["Body"]["limits"]) == (2, [1, 2])
+
+
+def test_a_rig_keeps_the_parts_of_a_nested_prefab_that_is_left_out(game):
+    nest = ("--- !u!1001 &7000\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {fileID: 401}\n"
+            f"  m_SourcePrefab: {{fileID: 100100000, guid: {guid_of('hat')}, type: 3}}\n")
+    hat = {"Assets/Hat.prefab": prefab({"Brim": 1}), "Assets/Hat.prefab.meta": plain_meta(guid_of("hat"))}
+    game.changed(project(**{HERO: prefab() + nest}) | hat)
+    whole = game.parts()
+    assert any(path.endswith("/Brim") for path in whole)
+    assert "Hero.prefab" not in game.changed(project(**{HERO: prefab() + nest}))
+    assert "nested" in game.send(project(**{HERO: prefab(x={ARM: 2}) + nest}))["conflicts"][0]["message"]
+    assert game.parts() == whole
 
 
 def test_each_tag_of_a_sheet_is_a_document(game):

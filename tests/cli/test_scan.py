@@ -101,7 +101,7 @@ def test_rig_is_a_file_or_a_name(game):
 
     def left_edge(*rig):
         row, = rows(WALK, "--space", "world", "--edge", "left", "--detail", *rig, cwd=game)
-        return row["detail"]["keys"][0]["edge"]
+        return row["entries"][0]["edge"]
 
     assert left_edge() == -0.5
     assert [left_edge("--rig", rig) for rig in ("Assets/Far.prefab", "Far", game / "Assets/Far.prefab")] == [4.5] * 3

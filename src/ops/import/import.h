@@ -23,7 +23,8 @@ typedef struct {
 struct upload_project {
     const struct project *project;
     const char *name;
-    text_map guids; /* those that have a .meta in the upload */
+    text_map guids;           /* those that have a .meta in the upload */
+    text_map deleted_sprites; /* ids */
 };
 
 typedef enum { FATE_CREATED, FATE_UPDATED, FATE_UNCHANGED, FATE_CONFLICT, FATE_FAILED } fate;

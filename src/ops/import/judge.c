@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "codec/document.h"
 #include "formats/unity/anim.h"
+#include "ops/import/absent.h"
 #include "ops/import/merge.h"
 
 struct hearing {
@@ -152,30 +153,7 @@ static bool compare_files(struct hearing *hearing, error *err)
     return true;
 }
 
-/* An upload that leaves out a picture or its .meta takes nothing from the sprites that were imported with them. The
- * base's order is kept, so that the same sprites make the same JSON. */
-static bool keep_absent_sprites(const struct hearing *hearing, const sprite_table *base, sprite_table *fresh)
-{
-    sprite_table all = {0};
-    for (size_t i = 0; i < base->list.count; i++) {
-        const struct sprite *was = &base->list.items[i], *now = sprite_table_find(fresh, was->id);
-        bool left_out = was->guid && text_map_get(&hearing->arrival->project->guids, was->guid) == NOT_FOUND;
-        if (!now && !left_out)
-            continue;
-        struct sprite kept = now && (!now->unreadable || was->unreadable) ? *now : *was;
-        if (!kept.image && (was->guid || hearing->same_file))
-            kept.image = was->image;
-        if (!sprite_table_add(hearing->arena, &all, &kept))
-            return false;
-    }
-    for (size_t i = 0; i < fresh->list.count; i++)
-        if (!sprite_table_add(hearing->arena, &all, &fresh->list.items[i]))
-            return false;
-    *fresh = all;
-    return true;
-}
-
-/* Nor does one that leaves out the prefab part a clip from its rig, which its curves are read against. */
+/* An upload that leaves out the prefab does not part a clip from its rig, which its curves are read against. */
 static bool keep_absent_rig(struct hearing *hearing, const struct clip *base, error *err)
 {
     if (hearing->clip->rig || !base->rig || !text_equal(hearing->arrival->origin.format, "unity-anim"))
@@ -221,7 +199,8 @@ static bool refresh_clip(struct hearing *hearing, const struct clip *base, error
         merged.rig = fresh->rig;
         merged.root = fresh->root;
     }
-    if (!merge_sprites(hearing->arena, &base->sprites, &stored->sprites, &fresh->sprites, &merged.sprites))
+    if (!merge_sprites(hearing->arena, &base->sprites, &stored->sprites, &fresh->sprites,
+                       &hearing->arrival->project->deleted_sprites, &merged.sprites))
         return fail_memory(err);
     return conclude_stored(hearing, NULL, &merged, err);
 }
@@ -233,7 +212,7 @@ static bool judge_clip(struct hearing *hearing, error *err)
     const struct clip *base = parse_clip(arena, hearing->base, &lost);
     bool unedited = false, same_motion = false;
     if (base) {
-        if (!keep_absent_sprites(hearing, &base->sprites, &hearing->clip->sprites))
+        if (!keep_absent_sprites(arena, hearing->arrival, hearing->same_file, &base->sprites, &hearing->clip->sprites))
             return fail_memory(err);
         if (!keep_absent_rig(hearing, base, err) || !record_fresh(hearing, err))
             return false;
@@ -257,8 +236,7 @@ static bool judge_clip(struct hearing *hearing, error *err)
 static bool complete_rig(struct hearing *hearing, const struct rig *base, error *err)
 {
     struct rig *draft = rig_draft(hearing->arena, hearing->rig);
-    if (!draft || !keep_switches(hearing->arena, base, draft) ||
-        !keep_absent_sprites(hearing, &base->sprites, &draft->sprites))
+    if (!draft || !keep_absent_from_rig(hearing->arena, hearing->arrival, hearing->same_file, base, draft))
         return fail_memory(err);
     hearing->rig = draft;
     return rig_finish(hearing->arena, draft, err) && record_fresh(hearing, err);
@@ -268,12 +246,16 @@ static bool judge_rig(struct hearing *hearing, error *err)
 {
     error cause;
     const struct rig *base = parse_rig(hearing->arena, hearing->base, &cause);
+    if (base && lacks_nested_parts(hearing->arrival, base) && !hearing->import->options.overwrite)
+        return hearing->same_file ? conclude(hearing, FATE_UNCHANGED, NULL, err)
+                                  : conclude_conflict(hearing, "a prefab that is nested in it is missing", err);
     if (base && !complete_rig(hearing, base, err))
         return false;
     if (base ? gives_what_it_gave(hearing) : hearing->same_file)
         return conclude_same(hearing, err);
 
-    rig_versions versions = {base ? base : hearing->rig, hearing->stored->rig, hearing->rig};
+    rig_versions versions = {base ? base : hearing->rig, hearing->stored->rig, hearing->rig,
+                             &hearing->arrival->project->deleted_sprites};
     notice_list *warnings = &hearing->verdict->warnings;
     error_set(&cause, ERROR_CONFLICT, "the file has changed and what was imported from it is no longer kept");
     const struct rig *merged = base ? merge_rig(hearing->arena, &versions, warnings, &cause) : NULL;

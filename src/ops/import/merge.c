@@ -26,12 +26,14 @@ static struct sprite merge_sprite(const struct sprite *base, const struct sprite
 }
 
 bool merge_sprites(struct arena *arena, const sprite_table *base, const sprite_table *stored, const sprite_table *fresh,
-                   sprite_table *merged)
+                   const text_map *deleted, sprite_table *merged)
 {
     *merged = (sprite_table){0};
     for (size_t i = 0; i < stored->list.count; i++) {
         struct sprite sprite = stored->list.items[i];
         const struct sprite *was = sprite_table_find(base, sprite.id), *now = sprite_table_find(fresh, sprite.id);
+        if (was && !now && same_picture(was, &sprite) && text_map_get(deleted, sprite.id) != NOT_FOUND)
+            continue;
         if (was && now)
             sprite = merge_sprite(was, &stored->list.items[i], now);
         if (!sprite_table_add(arena, merged, &sprite))
@@ -45,13 +47,7 @@ bool merge_sprites(struct arena *arena, const sprite_table *base, const sprite_t
     return true;
 }
 
-/* Finds a part in another version of its rig: by Unity's id, which survives renaming, else by path. */
-typedef struct {
-    const struct rig *rig;
-    text_map by_file_id;
-} part_finder;
-
-static bool finder_open(struct arena *arena, const struct rig *rig, part_finder *finder)
+bool part_finder_open(struct arena *arena, const struct rig *rig, part_finder *finder)
 {
     *finder = (part_finder){.rig = rig};
     for (size_t i = rig->parts.count; i-- > 0;) {
@@ -62,22 +58,22 @@ static bool finder_open(struct arena *arena, const struct rig *rig, part_finder 
     return true;
 }
 
-static const struct part *part_by_id(const part_finder *in, const struct part *part)
+const struct part *part_by_file_id(const part_finder *in, const struct part *part)
 {
     size_t index = part->origin.file_id ? text_map_get(&in->by_file_id, part->origin.file_id) : NOT_FOUND;
     return index == NOT_FOUND ? NULL : &in->rig->parts.items[index];
 }
 
-/* `own` is the finder of the rig that `part` is from. */
+/* By Unity's id, else by path. `own` is the finder of the rig that `part` is from. */
 static const struct part *counterpart(const part_finder *in, const part_finder *own, const struct part *part)
 {
     size_t index = rig_find(in->rig, part->path);
     const struct part *namesake = index == NO_PART ? NULL : &in->rig->parts.items[index];
     if (namesake && text_equal(namesake->origin.file_id, part->origin.file_id))
         return namesake;
-    bool is_copy = part_by_id(own, part) != part;
-    const struct part *found = is_copy ? NULL : part_by_id(in, part);
-    return found ? found : namesake && !part_by_id(own, namesake) ? namesake : NULL;
+    bool is_copy = part_by_file_id(own, part) != part;
+    const struct part *found = is_copy ? NULL : part_by_file_id(in, part);
+    return found ? found : namesake && !part_by_file_id(own, namesake) ? namesake : NULL;
 }
 
 static bool same_texts(const text_list *a, const text_list *b)
@@ -215,48 +211,15 @@ struct rig *merge_rig(struct arena *arena, const rig_versions *versions, notice_
                               .merged = arena_new(arena, struct rig),
                               .warnings = warnings};
     const struct rig *unedited = versions->settings_only ? versions->stored : versions->base;
-    if (!merging.merged || !finder_open(arena, versions->base, &merging.base) ||
-        !finder_open(arena, versions->stored, &merging.stored) ||
-        !finder_open(arena, versions->fresh, &merging.fresh) ||
+    if (!merging.merged || !part_finder_open(arena, versions->base, &merging.base) ||
+        !part_finder_open(arena, versions->stored, &merging.stored) ||
+        !part_finder_open(arena, versions->fresh, &merging.fresh) ||
         !merge_sprites(arena, &unedited->sprites, &versions->stored->sprites, &versions->fresh->sprites,
-                       &merging.merged->sprites)) {
+                       versions->deleted_sprites, &merging.merged->sprites)) {
         (void)fail_memory(err);
         return NULL;
     }
     merging.merged->meta =
         text_equal(versions->stored->meta, versions->base->meta) ? versions->fresh->meta : versions->stored->meta;
     return merge_parts(&merging, err) ? merging.merged : NULL;
-}
-
-static bool add_switches(struct arena *arena, const text_list *ids, text_map *seen, text_list *all)
-{
-    for (size_t i = 0; i < ids->count; i++)
-        if (text_map_get(seen, ids->items[i]) == NOT_FOUND &&
-            (!text_map_put(arena, seen, ids->items[i], i) || !text_list_add(arena, all, ids->items[i])))
-            return false;
-    return true;
-}
-
-bool keep_switches(struct arena *arena, const struct rig *base, struct rig *draft)
-{
-    part_finder finder;
-    if (!finder_open(arena, base, &finder))
-        return false;
-    for (size_t i = 0; i < draft->parts.count; i++) {
-        struct part *part = &draft->parts.items[i];
-        const struct part *was = part_by_id(&finder, part);
-        if (!was || was->switches.count == 0)
-            continue;
-        text_map seen = {0};
-        text_list all = {0};
-        if (!add_switches(arena, &was->switches, &seen, &all) || !add_switches(arena, &part->switches, &seen, &all))
-            return false;
-        part->switches = all;
-        for (size_t k = 0; k < all.count; k++) {
-            const struct sprite *sprite = sprite_table_find(&base->sprites, all.items[k]);
-            if (sprite && !sprite_table_add(arena, &draft->sprites, sprite))
-                return false;
-        }
-    }
-    return true;
 }

@@ -6,6 +6,7 @@
 #include "formats/file_kind.h"
 #include "formats/unity/tree.h"
 #include "ops/arena_pool.h"
+#include "ops/import/absent.h"
 #include "os/paths.h"
 
 #define META_HEAD 256
@@ -203,7 +204,7 @@ static bool add_arrivals(struct project_reading *from, size_t index, error *err)
     for (size_t i = 0; i < reading->assets.count; i++) {
         const struct asset *asset = &reading->assets.items[i];
         struct arrival *arrival = list_add(import->arena, &import->arrivals);
-        if (!arrival)
+        if (!arrival || (asset->clip && !note_deleted_sprites(import->arena, asset->clip, from->project)))
             return fail_memory(err);
         *arrival = (struct arrival){.kind = asset->clip ? DOCUMENT_CLIP : DOCUMENT_RIG,
                                     .project = from->project,

@@ -24,6 +24,8 @@ static bool add_notices(struct import *import, const struct arrival *arrival, co
 {
     for (size_t i = 0; i < notices->count; i++) {
         const notice *told = &notices->items[i];
+        if (arrival->kind == DOCUMENT_CLIP && text_equal(told->code, "unreadable-sprite"))
+            continue;
         /* Readers name the file by its path in the project, which ends the path in the upload. */
         const char *message = told->message;
         size_t named = strlen(arrival->origin.source);
