@@ -97,7 +97,7 @@ def test_unity_files_need_no_assets_folder(tmp_path):
 
 
 def test_rig_is_a_file_or_a_name(game):
-    write_files(game, {"Assets/Far.prefab": prefab(x={"": 5})})
+    write_files(game, {"Assets/Far.prefab": prefab(x={"": 5}).partition("--- !u!95")[0]})
 
     def left_edge(*rig):
         row, = rows(WALK, "--space", "world", "--edge", "left", "--detail", *rig, cwd=game)

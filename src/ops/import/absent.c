@@ -27,8 +27,12 @@ bool keep_absent_sprites(struct arena *arena, const struct arrival *arrival, boo
         if (!now && !is_left_out(arrival, was))
             continue;
         struct sprite kept = now && (!now->unreadable || was->unreadable) ? *now : *was;
-        if (!kept.image && (was->guid || same_file))
+        bool same_size = kept.width == was->width && kept.height == was->height;
+        if (!kept.image && was->image && same_size && (was->guid || same_file)) {
             kept.image = was->image;
+            kept.has_rect = was->has_rect;
+            memcpy(kept.rect, was->rect, sizeof kept.rect);
+        }
         if (!sprite_table_add(arena, &all, &kept))
             return false;
     }
