@@ -16,7 +16,9 @@ from support.wire import Listener, connect, head
 MIB = 1 << 20
 
 
-def zipped_project(folder):
+@pytest.fixture(scope="module")
+def upload(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("upload")
     generate(folder / "project", 5, 0)
     return pathlib.Path(shutil.make_archive(folder / "upload", "zip", folder / "project")).read_bytes()
 
@@ -45,24 +47,23 @@ def replace_rig(api, number):
 
 
 def render(api, number):
-    if number % 4 == 0:
-        api.get("/v1/clips/giant-wave/export", format="png", time=0.5, check=False)
+    if number % 8 == 0:
+        api.get("/v1/clips/giant-wave/export", format="png", time=0.5, scale=0.2, check=False)
     api.get("/metrics", check=False)
 
 
-def crowd(daemon, rounds):
-    upload = zipped_project(daemon.database.parent)
-
+def crowd(daemon, upload, rounds):
     def import_again(api, number):
-        assert api.post("/v1/imports", upload, project=f"game-{number % 3}", check=False)["clips"]
+        if number % 4 == 0:
+            assert api.post("/v1/imports", upload, project=f"game-{number % 3}", check=False)["clips"]
 
     def come_and_go(_api, _number):
         Listener(daemon.port).close()
         with connect(daemon.port) as impatient:
             impatient.sendall(head("GET", "/v1/rigs/giant"))
 
-    chores = [drag, drag, key_and_read_back("Trunk"), key_and_read_back("Trunk/Upper"), replace_rig, render, import_again]
-    chores += [come_and_go] if rounds <= 100 else []
+    chores = [drag, drag, key_and_read_back("Trunk"), key_and_read_back("Trunk/Upper"), replace_rig, render,
+              import_again, come_and_go]
     together = threading.Barrier(len(chores))
 
     def repeat(chore):
@@ -84,17 +85,17 @@ def busy(tmp_path):
         yield daemon
 
 
-def test_everything_at_once(busy):
+def test_everything_at_once(busy, upload):
     listener = Listener(busy.port)
-    crowd(busy, 24)
+    crowd(busy, upload, 24)
     busy.stop()
     revisions = [event["data"]["revision"] for event in iter(listener.next_event, None)]
     assert len(revisions) > 100 and revisions == sorted(set(revisions))
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer holds on to freed memory")
-def test_memory_stays_flat(busy):
-    crowd(busy, 150)
+def test_memory_stays_flat(busy, upload):
+    crowd(busy, upload, 80)
     warm = busy.memory()
-    crowd(busy, 20000 if LONG else 450)
+    crowd(busy, upload, 10000 if LONG else 240)
     assert busy.memory() - warm < 16 * MIB

@@ -43,7 +43,8 @@ def test_world_and_draw_are_chosen(arm):
     reply = arm.post("/v1/rigs/arm/pose", {"world": "none", "draw": True, "pose": {
         "Upper": {"rotation": 0}, "Lower": {"rotation": 0}, "Hand": {"flipX": True, "tint": [1, 0, 0, 0.5]}}})
     assert "world" not in reply.json
-    assert reply["draw"] == [{"path": HAND, "sprite": "open", "matrix": [-1, 0, 0, 1, 1.7, 1.6], "tint": [1, 0, 0, 0.5]}]
+    assert reply["draw"] == [
+        {"path": HAND, "sprite": "open", "matrix": [-1, 0, 0, 1, 1.7, 1.6], "tint": [1, 0, 0, 0.5]}]
     assert arm.post("/v1/rigs/arm/pose", {"draw": True, "pose": {"Upper": {"visible": False}}})["draw"] == []
 
 
@@ -77,8 +78,9 @@ def test_a_problem_points_at_its_field(arm, change, status, pointer, cause):
 
 
 @pytest.mark.parametrize("body", [
-    '{"time":01}', '{"time":1.}', '{"time":-}', '{"time":.5}', '{"time":+1}', '{"time":1,}', '{"time":1}}', '{"time" 1}',
-    '{"time":1}\0', '{"draw":truely}', '{"to":[1,2,]}', '{"part":"a\tb"}', '{"part":"Hand', '{"draw":true,"draw":true}',
+    '{"time":01}', '{"time":1.}', '{"time":-}', '{"time":.5}', '{"time":+1}', '{"time":1,}', '{"time":1}}',
+    '{"time" 1}', '{"time":1}\0', '{"draw":truely}', '{"to":[1,2,]}', '{"part":"a\tb"}',
+    '{"part":"Hand', '{"draw":true,"draw":true}',
 ])
 def test_json_that_is_nearly_right_is_refused(arm, body):
     arm.post("/v1/rigs/arm/pose", body.encode(), expect=400)
@@ -92,5 +94,6 @@ def test_however_a_drag_is_spelt_it_is_the_same_drag(arm):
 
 
 def test_an_inline_documents_problem_points_into_it(arm):
-    assert arm.post("/v1/solve/pose", {"rig": {"parts": [{"path": "A/B"}]}}, expect=422)["pointer"] == "/rig/parts/0/path"
+    orphan = {"parts": [{"path": "A/B"}]}
+    assert arm.post("/v1/solve/pose", {"rig": orphan}, expect=422)["pointer"] == "/rig/parts/0/path"
     assert arm.post("/v1/solve/pose", {}, expect=422)["pointer"] == "/rig"

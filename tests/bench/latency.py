@@ -43,13 +43,14 @@ def throughput(folder, rounds):
             ours, node = interleave(rounds, lambda: load(daemon, requests, connections=32)["rate"],
                                     lambda: wrk(port, requests, connections=32)["rate"])
     ratio = ours.over(node)
-    row("IK drags at 32 connections", f"{ours.median:,.0f}/s", f"Node, fixed bytes, {node.median:,.0f}/s", ratio.ratio(),
-        "at least 1.5x", ratio.median >= 1.5)
+    row("IK drags at 32 connections", f"{ours.median:,.0f}/s", f"Node, fixed bytes, {node.median:,.0f}/s",
+        ratio.ratio(), "at least 1.5x", ratio.median >= 1.5)
 
 
 def gestures(folder, rounds):
     with Daemon(folder / "db") as daemon:
-        lists = [each.store(daemon.api) for each in (workloads.ik_drag(), workloads.trunk_drag(), workloads.bend_drag())]
+        works = (workloads.ik_drag(), workloads.trunk_drag(), workloads.bend_drag())
+        lists = [each.store(daemon.api) for each in works]
         ik, *others = interleave(rounds, *[lambda each=each: load(daemon, each)["p50"] for each in lists])
     for work, series in zip(("Trunk drag over 4 pins, p50", "Bend of 16 links, p50"), others):
         ratio = series.over(ik)
@@ -116,9 +117,10 @@ def nagle(folder, rounds):
 
     with Daemon(folder / "db") as daemon:
         requests = workloads.ik_drag().store(daemon.api, 200)
-        apart, together = interleave(rounds, *[lambda way=way: times(daemon.port, requests, way) for way in (True, False)])
-    row("Headers and body apart, Nagle on, from Python, p50", f"{apart.median:.0f} µs", f"together, {together.median:.0f} µs",
-        apart.over(together).ratio(), "no 44 ms stall", max(apart) < 4000)
+        apart, together = interleave(rounds, lambda: times(daemon.port, requests, apart=True),
+                                     lambda: times(daemon.port, requests, apart=False))
+    row("Headers and body apart, Nagle on, from Python, p50", f"{apart.median:.0f} µs",
+        f"together, {together.median:.0f} µs", apart.over(together).ratio(), "no 44 ms stall", max(apart) < 4000)
 
 
 def memory(folder, _rounds):
@@ -136,12 +138,13 @@ def memory(folder, _rounds):
 def solve_time(folder, work):
     job = {"rig": work.rig, "clip": workloads.sway(work.rig), "drags": list(work.bodies(200))}
     (folder / "job.json").write_text(json.dumps(job))
-    return float(subprocess.run([BUILD / "bench-solver", folder / "job.json"], check=True, stdout=subprocess.PIPE).stdout)
+    return float(subprocess.check_output([BUILD / "bench-solver", folder / "job.json"]))
 
 
 def solver(folder, rounds):
     works = {"Two-bone IK": workloads.ik_drag(), "Trunk over 4 pins": workloads.trunk_drag(),
              "Bend of 16 links": workloads.bend_drag(), "Bend of 200 links": workloads.bend_drag(200)}
     print("\n| Solve | Time |\n|---|---|")
-    for name, series in zip(works, interleave(rounds, *[lambda work=work: solve_time(folder, work) for work in works.values()])):
+    times = interleave(rounds, *[lambda work=work: solve_time(folder, work) for work in works.values()])
+    for name, series in zip(works, times):
         print(f"| {name} | {series.median:.2f} µs |")

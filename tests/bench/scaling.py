@@ -66,8 +66,8 @@ def tenfold(name, size, rounds, cost):
     (times, sizes), (large_times, large_sizes) = (map(type(each), zip(*each)) for each in (small, large))
     time, memory = large_times.over(times).median, large_sizes.median / max(sizes.median, 1)
     row(f"{10 * size:,} {name}", f"{large_times.median * 1000:.3g} ms, {large_sizes.median / 1e6:.1f} MB",
-        f"{size:,}: {times.median * 1000:.3g} ms, {sizes.median / 1e6:.1f} MB", f"**{time:.1f}x** time, **{memory:.1f}x** memory",
-        "at most 12x", max(time, memory) <= 12)
+        f"{size:,}: {times.median * 1000:.3g} ms, {sizes.median / 1e6:.1f} MB",
+        f"**{time:.1f}x** time, **{memory:.1f}x** memory", "at most 12x", max(time, memory) <= 12)
 
 
 def growth(folder, rounds):
@@ -90,5 +90,5 @@ def stored(folder, rounds):
         requests, _ = (workloads.ik_drag().store(each.api) for each in (one, many))
         among, alone = interleave(rounds, lambda: load(many, requests)["p50"], lambda: load(one, requests)["p50"])
     ratio = among.over(alone)
-    row("IK drag among 5,000 stored rigs, p50", f"{among.median:.0f} µs", f"alone, {alone.median:.0f} µs", ratio.ratio(),
-        "no slower (within 10%)", ratio.median <= 1.1)
+    row("IK drag among 5,000 stored rigs, p50", f"{among.median:.0f} µs", f"alone, {alone.median:.0f} µs",
+        ratio.ratio(), "no slower (within 10%)", ratio.median <= 1.1)

@@ -36,7 +36,8 @@ def centaur():
     parts += run_of("Trunk", ["Neck1", "Neck2", "Neck3", "Head"], "spine", 0.15, {"x": 0.7, "y": 1, "rotation": 80}, 4)
     head = parts[-1]["path"]
     parts += [{"path": f"{head}/{name}", "x": 0.2, "y": y} for name, y in (("Eyes", 0.1), ("Mouth", -0.1))]
-    parts += run_of("Trunk", ["Tail1", "Tail2", "Tail3", "Tail4", "TailTip"], "spine", 0.2, {"x": -0.8, "rotation": 170}, 9)
+    tail = ["Tail1", "Tail2", "Tail3", "Tail4", "TailTip"]
+    parts += run_of("Trunk", tail, "spine", 0.2, {"x": -0.8, "rotation": 170}, 9)
     return {"parts": parts}
 
 
@@ -57,8 +58,8 @@ def wide(count):
 def sway(rig):
     """A clip with a curve of 9 keys on every part with a role."""
     def curve(rest, swing, phase):
-        return [{"time": step / 8, "value": round(rest + swing * math.sin(phase + step * math.pi / 4), 3), "ease": "smooth"}
-                for step in range(9)]
+        return [{"time": step / 8, "value": round(rest + swing * math.sin(phase + step * math.pi / 4), 3),
+                 "ease": "smooth"} for step in range(9)]
     moving = [part for part in rig["parts"] if "role" in part]
     tracks = {part["path"]: {"rotation": curve(part.get("rotation", 0), 2, index)} for index, part in enumerate(moving)}
     tracks["Trunk"].update(x=curve(0, 0.05, 0), y=curve(1.6, 0.03, 1))
@@ -117,6 +118,6 @@ def bend_drag(links=16):
 
 def landing_queries(api, keys=63):
     api.put("/v1/clips/entrance", flip_book(keys))
-    paths = [f"/v1/clips/entrance/last-moving-frame?threshold={0.1 + step / 10000:.4f}&edge=bottom" for step in range(200)]
+    paths = [f"/v1/clips/entrance/last-moving-frame?threshold=0.{step}&edge=bottom" for step in range(1000, 1200)]
     assert all(api.get(path, check=False)["index"] == 45 for path in paths)
     return [("GET", path, "") for path in paths]

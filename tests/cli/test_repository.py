@@ -14,8 +14,7 @@ LIBRARY_HOMES = {"sqlite3.h": {"store"}, "microhttpd.h": {"http"}, "curl/curl.h"
 
 def test_the_readmes_requests_work_as_pasted(demo_daemon):
     commands = re.findall(r"^curl .*", README.replace("http://127.0.0.1:7745", demo_daemon.url), re.MULTILINE)
-    drag, landing = (json.loads(subprocess.run(f"no_proxy='*' {command}", shell=True, check=True, capture_output=True).stdout)
-                     for command in commands)
+    drag, landing = (json.loads(subprocess.check_output(f"no_proxy='*' {each}", shell=True)) for each in commands)
     assert (drag["solver"], drag["reached"]) == ("ik", True)
     assert (landing["index"], landing["time"]) == (45, 3.75)
 

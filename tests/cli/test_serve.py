@@ -59,7 +59,8 @@ def is_turned_away(api):
 
 @pytest.mark.parametrize("arguments, cause", [
     ([], "Usage"), (["landng"], "'landing'"), (["serve", "--prot", "1"], "'--port'"), (["serve", "--port"], "value"),
-    (["serve", "--port=70000"], "65535"), (["serve", "extra"], "'extra'"), (["serve", "--create-token"], "--token-file"),
+    (["serve", "--port=70000"], "65535"), (["serve", "extra"], "'extra'"),
+    (["serve", "--create-token"], "--token-file"),
 ])
 def test_wrong_usage_exits_2(arguments, cause):
     done = splitpin(*arguments, expect=2)

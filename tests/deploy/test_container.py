@@ -85,7 +85,8 @@ def test_it_serves_as_a_plain_user_with_a_token_of_its_own_making(image):
         token = output(*image.command([], "cat", "/data/tokens"))
         Client(port).get("/v1/rigs", expect=401)
         assert Client(port, token).post("/v1/rigs/giant/drag", {"part": "LeftHand", "to": [1, 3]})["solver"] == "ik"
-        assert output(*image.command(["--env", f"SPLITPIN_PORT={port}"], *image.config["Healthcheck"]["Test"][1:])) == "ok"
+        health = image.config["Healthcheck"]["Test"][1:]
+        assert output(*image.command(["--env", f"SPLITPIN_PORT={port}"], *health)) == "ok"
         os.kill(daemon, signal.SIGTERM)
         assert serving.wait(PATIENCE) == 0
     finally:
@@ -96,7 +97,7 @@ def test_it_reads_a_mounted_project(image, tmp_path):
     expected = generate(tmp_path / "project", 4, 0)
     output("chmod", "-R", "a+rX", tmp_path / "project")
     mounted = ["-v", f"{tmp_path / 'project'}:/project:ro"]
-    rows = json.loads(output(*image.command(mounted, "splitpin", "landing", "/project", "--threshold", "0.1", "--json")))
+    rows = json.loads(output(*image.command(mounted, "splitpin", "landing", "/project", "--threshold=0.1", "--json")))
     assert {row["source"].removeprefix("/project/"): row["index"] for row in rows} == expected
     output(*image.command(mounted, "splitpin", "check", "/project"))
 

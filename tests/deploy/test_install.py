@@ -1,4 +1,5 @@
 """Installed from a clone, and from its package, the program works with no source tree."""
+import re
 import shutil
 import subprocess
 
@@ -28,7 +29,8 @@ def installed(tmp_path_factory):
 
 @pytest.mark.parametrize("way", ["cmake", "deb"])
 def test_it_serves_the_editor_and_a_drag(installed, way, tmp_path):
-    with Daemon(None, binary=installed / way / "usr/bin/splitpin", env={"XDG_DATA_HOME": tmp_path}, cwd=tmp_path) as daemon:
+    binary = installed / way / "usr/bin/splitpin"
+    with Daemon(None, binary=binary, env={"XDG_DATA_HOME": tmp_path}, cwd=tmp_path) as daemon:
         assert b"<script" in daemon.api.get("/").body
         assert daemon.api.post("/v1/rigs/giant/drag", {"part": "LeftHand", "to": [1, 3]})["solver"] == "ik"
 
@@ -41,5 +43,5 @@ def test_the_man_page_has_every_option(installed):
     page = run("man", "--ascii", "--local-file", installed / "deb/usr/share/man/man1/splitpin.1.gz")
     for command in ("serve", "landing", "check", "import", "export", "backup", "health"):
         assert f"splitpin {command}" in page
-        options = [line.split()[0] for line in splitpin(command, "--help").stdout.splitlines() if line.startswith("  --")]
+        options = re.findall(r"^  (--\S+)", splitpin(command, "--help").stdout, re.MULTILINE)
         assert options and all(option in page for option in options)

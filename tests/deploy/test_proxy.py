@@ -46,7 +46,8 @@ def browser(port):
 def test_the_editor_works_through_nginx_and_replicas_share_the_solving(tmp_path):
     (tmp_path / "tokens").write_text(TOKEN)
     tokens = ("--token-file", tmp_path / "tokens")
-    with Daemon(tmp_path / "a.db", *tokens, token=TOKEN) as main, Daemon(tmp_path / "b.db", *tokens, token=TOKEN) as replica:
+    with (Daemon(tmp_path / "a.db", *tokens, token=TOKEN) as main,
+          Daemon(tmp_path / "b.db", *tokens, token=TOKEN) as replica):
         nginx, port = start_nginx(tmp_path, main, replica)
         try:
             page, listener = browser(port), browser(port)

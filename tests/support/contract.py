@@ -27,7 +27,7 @@ def document_validator(name):
 def templates():
     """Those with fewer placeholders first, so that a literal segment wins."""
     ordered = sorted(API["paths"], key=lambda template: template.count("{"))
-    return [(re.compile(re.sub(r"\{\w+\}", "[^/]+", template.replace("{file}", ".+"))), template) for template in ordered]
+    return [(re.compile(re.sub(r"\{\w+\}", "[^/]+", each.replace("{file}", ".+"))), each) for each in ordered]
 
 
 def find_operation(method, path):
