@@ -91,7 +91,8 @@ def test_the_slice_called_pivot_gives_the_pivot_from_each_key_on(tmp_path):
     (["a (A) 0", "a (A) 1", "a (A) 3", "a (B) 2"],
      [("A", 1), ("B", None), ("A", None), ("B", 3), ("A", 2), ("B", None)], []),
     (["a 0", "a 1", "b 0", "b 1"], [("", 1), ("", 2), ("", 3)], ["both 'a' and 'b'"]),
-], ids=["plain", "from-one", "ignore-empty", "split-tags", "split-layers", "two-sprites"])
+    (["a 0", "a 1", "a 10", "a 2"], [("", 1), ("", 2), ("", 3)], ["in the order listed"]),
+], ids=["plain", "from-one", "ignore-empty", "split-tags", "split-layers", "two-sprites", "sorted-keys"])
 def test_a_tag_finds_its_frames_however_they_were_exported(tmp_path, names, entries, warnings):
     frames = [frame(f"{name}.aseprite", y, duration=100) for y, name in enumerate(names)]
     sheet = write_sheet(tmp_path / "a.json", frames, [("Run", 1, 3, "forward", 0)])

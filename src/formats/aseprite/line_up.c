@@ -18,7 +18,7 @@ typedef struct {
     bool by_tag; /* each tag was exported on its own, with numbers from 0 */
 } layout;
 
-typedef enum { NAMES_TELL, NAMES_DO_NOT_TELL, NAMES_NO_MEMORY } naming;
+typedef enum { NAMES_TELL, NAMES_DO_NOT_TELL, NAMES_OUT_OF_ORDER, NAMES_NO_MEMORY } naming;
 
 static naming read_name(struct arena *arena, const char *name, const ase_timeline *timeline, const text_map *tags,
                         layout *found, place *at)
@@ -63,7 +63,7 @@ static naming read_names(struct flipbook *book, const ase_timeline *timeline, la
             if (!text_map_put(arena, &strips, at->strip, at->layer) || !text_list_add(arena, &found->strips, at->strip))
                 return NAMES_NO_MEMORY;
         } else if (!found->by_tag && at->layer == at[-1].layer && at->number <= at[-1].number) {
-            return NAMES_DO_NOT_TELL;
+            return at->number < at[-1].number ? NAMES_OUT_OF_ORDER : NAMES_DO_NOT_TELL;
         }
         if (at->number >= found->length)
             found->length = at->number + 1;
@@ -155,6 +155,13 @@ bool line_up_frames(struct flipbook *book, const ase_timeline *timeline, error *
     if (outcome == NAMES_NO_MEMORY)
         return fail_memory(err);
     if (outcome == NAMES_DO_NOT_TELL || book->frames.count == 0)
+        return true;
+    if (outcome == NAMES_OUT_OF_ORDER)
+        return notice_add(book->arena, &book->file.warnings, "frames-out-of-order",
+                          "the frames play in the order listed, which is not that of their numbers; if a tool sorted "
+                          "the JSON's keys, export it again, as an array") ||
+               fail_memory(err);
+    if (found.strips.count == 1 && timeline->tags.count == 0) /* a game plays these as they are listed */
         return true;
     if (found.strips.count > 1 && !strips_are_layers(&found))
         return notice_add(book->arena, &book->file.warnings, "several-sprites",

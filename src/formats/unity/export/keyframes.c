@@ -66,7 +66,7 @@ static piece piece_between(const curve *keys, double from, double until)
                               : i         ? shape.in_slope
                                           : shape.out_slope,
                               weighted ? clamp((at[1] - at[0]) * run * duration / (until - from), 0, 1) : THIRD,
-                              straight ? TANGENT_LINEAR : TANGENT_FREE};
+                              straight && !weighted ? TANGENT_LINEAR : TANGENT_FREE};
     }
     return (piece){ends[0], ends[1]};
 }
