@@ -163,8 +163,8 @@ static bool set_clip(void *context, const json_t *json, error *err)
         clip->rig = NULL;
         session->edit->rig = NULL;
     }
-    if (has_rig && !(session->edit->rig = session->rigs.find(session->rigs.context, clip->rig)))
-        return fail_at(err, "rig", ERROR_INVALID, "there is no rig '%s'; GET /v1/rigs lists them", clip->rig);
+    if (has_rig && !(session->edit->rig = session->rigs.find(session->rigs.context, clip->rig, err)))
+        return false;
     return check_path(clip->root, err) || fail_within(err, "root");
 }
 

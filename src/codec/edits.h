@@ -7,9 +7,9 @@
 
 #define MOST_EDITS 10000
 
-/* Gives the rig that a clip has been told to use, or NULL for one that does not exist. */
+/* Gives the rig that a clip has been told to use. */
 typedef struct {
-    const struct rig *(*find)(void *context, const char *id);
+    const struct rig *(*find)(void *context, const char *id, error *err);
     void *context;
 } rig_finder;
 

@@ -16,20 +16,21 @@ typedef struct {
     const char *rig;
 } clip_request;
 
-static const struct rig *find_rig(void *change, const char *id)
+static const struct rig *find_rig(void *change, const char *id, error *err)
 {
-    error ignored;
-    const struct document *rig = change_get(change, DOCUMENT_RIG, id, &ignored);
+    const struct document *rig = change_get(change, DOCUMENT_RIG, id, err);
+    if (!rig && err->kind == ERROR_NOT_FOUND) {
+        err->kind = ERROR_INVALID;
+        error_nest(err, "rig");
+    }
     return rig ? rig->rig : NULL;
 }
 
 static bool start_edit(struct change *change, const struct clip *clip, clip_request *request, error *err)
 {
     const char *id = request->rig ? request->rig : clip->rig;
-    const struct document *rig = id ? change_get(change, DOCUMENT_RIG, id, err) : NULL;
-    if (id && !rig)
-        return request->rig && err->kind == ERROR_NOT_FOUND && fail_at(err, "rig", ERROR_INVALID, "%s", err->message);
-    return clip_edit_start(&request->edit, change->arena, clip, rig ? rig->rig : NULL, err);
+    const struct rig *rig = id ? find_rig(change, id, err) : NULL;
+    return (!id || rig) && clip_edit_start(&request->edit, change->arena, clip, rig, err);
 }
 
 /* A pose may call a part by its last name, as it may when it is posed. */
