@@ -29,4 +29,10 @@ bool apply_edits(struct arena *arena, const json_t *request, const edit_op *ops,
 bool fail_in_result(error *err);
 
 /* The member that every edit has, for its table of fields. */
-#define OP_FIELD {"op", FIELD_TEXT, &(const char *){NULL}}
+#define OP_FIELD                                                                                                       \
+    {                                                                                                                  \
+        "op", FIELD_TEXT, &(const char *)                                                                              \
+        {                                                                                                              \
+            NULL                                                                                                       \
+        }                                                                                                              \
+    }

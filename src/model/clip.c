@@ -93,6 +93,16 @@ static bool bind_track(struct arena *arena, const struct clip *clip, struct trac
 
 bool clip_finish(struct arena *arena, struct clip *clip, error *err)
 {
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        struct track *track = &clip->tracks.items[i];
+        if (!sort_stable(arena, track->keys.items, track->keys.count, sizeof(struct key), compare_keys))
+            return fail_memory(err);
+    }
+    return clip_finish_sorted(arena, clip, err);
+}
+
+bool clip_finish_sorted(struct arena *arena, struct clip *clip, error *err)
+{
     if (!check_path(clip->root, err))
         return fail_within(err, "root");
     if (clip->rig && !check_id(clip->rig, err))
@@ -110,8 +120,6 @@ bool clip_finish(struct arena *arena, struct clip *clip, error *err)
             return fail_at(err, "tracks", ERROR_TOO_LARGE, "a clip has at most %d keys", MOST_KEYS);
         if (!bind_track(arena, clip, track, err))
             return false;
-        if (!sort_stable(arena, track->keys.items, track->keys.count, sizeof(struct key), compare_keys))
-            return fail_memory(err);
         double last_frame = track->property == PROPERTY_SPRITE ? 1 / clip->frame_rate : 0;
         end = fmax(end, track->keys.items[track->keys.count - 1].time + last_frame);
     }

@@ -56,6 +56,8 @@ struct clip clip_defaults(void);
 
 /* Checks, sorts and indexes a clip in place, dropping empty tracks. It writes only to keys that are out of order. */
 bool clip_finish(struct arena *arena, struct clip *clip, error *err);
+/* The same where every track's keys are known to be in order, in time that does not grow with their number. */
+bool clip_finish_sorted(struct arena *arena, struct clip *clip, error *err);
 /* A copy to edit and finish again. Its lists of tracks, events and sprites are its own; each track's keys are still
  * shared with `clip` until track_own_keys. */
 struct clip *clip_draft(struct arena *arena, const struct clip *clip);

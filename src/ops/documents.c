@@ -1,14 +1,11 @@
 /* Listing, reading, putting and deleting rigs and clips. */
 #include "ops/documents.h"
 
-#include "base/bounds.h"
 #include "codec/document.h"
 #include "ops/operations.h"
 #include "ops/preconditions.h"
 #include "ops/storage/internals.h"
-
-/* Writing a larger document would hold up the drags that share the HTTP thread. */
-#define LARGEST_QUICK_SNAPSHOT (128 * KIB)
+#include "solve/editing/clip_edit.h"
 
 typedef struct {
     struct arena *arena;
@@ -57,8 +54,6 @@ static bool list_documents(struct call *call, document_kind kind, error *err)
 
 bool reply_document(struct call *call, const struct document *document, error *err)
 {
-    if (snapshot_of(document)->size > LARGEST_QUICK_SNAPSHOT && !call_needs_worker(call, err))
-        return false;
     if (!check_read_preconditions(call, document->revision, err))
         return false;
     if (call->kind == REPLY_NOT_MODIFIED)
@@ -117,13 +112,27 @@ bool call_rewrite(struct call *call, const rewrite *work, writer *reply, error *
 typedef struct {
     struct document model;
     bool created;
+    notice_list warnings;
 } putting;
+
+static bool warn_of_unbound_tracks(struct change *change, const struct clip *clip, notice_list *warnings, error *err)
+{
+    const staged_document *rig = change_stage(change, DOCUMENT_RIG, clip->rig, err);
+    if (!rig)
+        return false;
+    for (size_t i = 0; rig->after && i < clip->tracks.count; i++)
+        if (!warn_if_unbound(change->arena, rig->after->document.rig, clip->tracks.items[i].rig_path.data, warnings))
+            return fail_memory(err);
+    return true;
+}
 
 static bool put(struct change *change, const struct document *current, void *context, error *err)
 {
     putting *request = context;
     request->created = !current;
-    return change_put(change, &request->model, err);
+    const struct clip *clip = request->model.clip;
+    return change_put(change, &request->model, err) &&
+           (!clip || !clip->rig || warn_of_unbound_tracks(change, clip, &request->warnings, err));
 }
 
 static bool put_document(struct call *call, document_kind kind, error *err)
@@ -142,6 +151,8 @@ static bool put_document(struct call *call, document_kind kind, error *err)
     if (!(request.model.rig || request.model.clip) ||
         !call_rewrite(call, &(rewrite){kind, "put", false, put, &request}, &reply, err))
         return false;
+    if (kind == DOCUMENT_CLIP)
+        write_notices(&reply, "warnings", &request.warnings);
     close_object(&reply);
     call->kind = request.created ? REPLY_CREATED : REPLY_OK;
     return true;

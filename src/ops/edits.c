@@ -131,8 +131,8 @@ static bool carry_clip(struct change *change, const char *id, rig_request *reque
     bool moved = strcmp(clip->root, stored->clip->root) != 0;
     for (size_t i = 0; !moved && i < clip->tracks.count; i++)
         moved = strcmp(clip->tracks.items[i].path, stored->clip->tracks.items[i].path) != 0;
-    return !moved ||
-           (change_put_clip(change, id, clip, err) && (text_list_add(change->arena, &request->carried, id) || fail_memory(err)));
+    return !moved || (change_put_clip(change, id, clip, err) &&
+                      (text_list_add(change->arena, &request->carried, id) || fail_memory(err)));
 }
 
 static bool edit_rig(struct change *change, const struct document *current, void *context, error *err)

@@ -109,8 +109,9 @@ static bool get_revision(struct call *call, document_kind kind, error *err)
 {
     old_version old = {call, kind};
     const field revision = {"revision", FIELD_INTEGER, &old.revision, .positive = true};
-    return call_query(call, NULL, 0, err) && read_field_text(call->arena, call->detail, &revision, "the revision", err) &&
-           call_needs_worker(call, err) && library_read(call->library, read_old_version, &old, err) &&
+    return call_query(call, NULL, 0, err) &&
+           read_field_text(call->arena, call->detail, &revision, "the revision", err) && call_needs_worker(call, err) &&
+           library_read(call->library, read_old_version, &old, err) &&
            reply_document(call, &old.snapshot->document, err);
 }
 

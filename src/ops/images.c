@@ -1,6 +1,6 @@
 /* Uploading and fetching images. */
-#include "codec/writer.h"
 #include "formats/images/images.h"
+#include "codec/writer.h"
 #include "ops/operations.h"
 #include "ops/storage/internals.h"
 #include "store/blobs.h"

@@ -130,8 +130,8 @@ static bool load_latest(struct database *database, void *context, error *err)
     if (!record.number)
         return fail_no_document(load->claim.kind, record.id, err);
     return version_load(database, load->arena, &record, record.revision, &load->snapshot, err) &&
-           (load->snapshot || fail(err, ERROR_SYSTEM, "the database has lost the %s '%s': restore a backup",
-                                   record.kind, record.id));
+           (load->snapshot ||
+            fail(err, ERROR_SYSTEM, "the database has lost the %s '%s': restore a backup", record.kind, record.id));
 }
 
 static struct snapshot *fill_miss(struct library *library, struct arena *arena, document_kind kind, const char *id,

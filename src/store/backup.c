@@ -94,9 +94,9 @@ static bool write_copy(struct database *source, const char *target, mode_t mode,
     if (file < 0)
         return fail_to_write(target, err);
     (void)fchmod(file, mode); /* some file systems have no modes */
-    bool done = copy_into(source, scratch, target, err) &&
-                ((fsync(file) == 0 && rename(scratch, target) == 0 && sync_folder_of(target)) ||
-                 fail_to_write(target, err));
+    bool done =
+        copy_into(source, scratch, target, err) &&
+        ((fsync(file) == 0 && rename(scratch, target) == 0 && sync_folder_of(target)) || fail_to_write(target, err));
     close(file);
     if (!done)
         unlink(scratch);

@@ -42,7 +42,8 @@ bool records_list_documents(struct database *database, struct arena *arena, cons
                             document_records *found, error *err)
 {
     const char *sql = filter->rig ? SELECT_DOCUMENTS "WHERE rig = ?1 " ONE_PAGE
-                                  : SELECT_DOCUMENTS "INDEXED BY live_documents WHERE deleted = 0 AND kind = ?1 " ONE_PAGE;
+                                  : SELECT_DOCUMENTS
+                          "INDEXED BY live_documents WHERE deleted = 0 AND kind = ?1 " ONE_PAGE;
     return sql_each(database,
                     QUERY(sql, sql_text(filter->rig ? filter->rig : filter->kind), sql_text(filter->prefix),
                           sql_text(filter->after), sql_integer(filter->limit)),
@@ -76,14 +77,14 @@ bool records_put_document(struct database *database, document_record *document, 
                        QUERY("UPDATE documents SET revision = ?, deleted = 1, rig = NULL WHERE number = ?",
                              sql_integer(document->revision), sql_integer(document->number)),
                        err);
-    bool done = sql_run(
-        database,
-        QUERY("INSERT INTO documents (kind, id, revision, deleted, rig, origin_project, origin_key, origin_tag)"
-              " VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7) ON CONFLICT (kind, id) DO UPDATE SET revision = ?3,"
-              " deleted = 0, rig = ?4, origin_project = ?5, origin_key = ?6, origin_tag = ?7",
-              sql_text(document->kind), sql_text(document->id), sql_integer(document->revision),
-              sql_text(document->rig), sql_text(from.project), sql_text(from.key), sql_text(from.tag)),
-        err);
+    bool done =
+        sql_run(database,
+                QUERY("INSERT INTO documents (kind, id, revision, deleted, rig, origin_project, origin_key, origin_tag)"
+                      " VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7) ON CONFLICT (kind, id) DO UPDATE SET revision = ?3,"
+                      " deleted = 0, rig = ?4, origin_project = ?5, origin_key = ?6, origin_tag = ?7",
+                      sql_text(document->kind), sql_text(document->id), sql_integer(document->revision),
+                      sql_text(document->rig), sql_text(from.project), sql_text(from.key), sql_text(from.tag)),
+                err);
     if (!document->number)
         document->number = sqlite3_last_insert_rowid(database->handle);
     return done;

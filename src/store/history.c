@@ -122,9 +122,10 @@ bool records_add_version(struct database *database, const version_record *versio
     return sql_run(database,
                    QUERY("INSERT INTO versions (document, revision, previous, deleted, base, depth, room, checksum,"
                          " delta, whole) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                         sql_integer(version->document), sql_integer(version->revision), sql_optional(version->previous), sql_integer(version->deleted),
-                         sql_integer(version->base), sql_integer(version->depth), sql_integer(version->room),
-                         sql_integer(checksum_of(version)), sql_blob(version->delta), sql_blob(version->whole)),
+                         sql_integer(version->document), sql_integer(version->revision),
+                         sql_optional(version->previous), sql_integer(version->deleted), sql_integer(version->base),
+                         sql_integer(version->depth), sql_integer(version->room), sql_integer(checksum_of(version)),
+                         sql_blob(version->delta), sql_blob(version->whole)),
                    err);
 }
 

@@ -31,7 +31,7 @@ def test_a_document_comes_back_as_it_was_put_also_after_a_restart(daemon):
     daemon.restart()
     assert clip.get().body == first.body and rig.get().json == RIG
     assert clip.put(first.body, expect=200).json == {"id": "a/Tête +1%", "revision": created["revision"],
-                                                     "changed": False}
+                                                     "changed": False, "warnings": []}
 
 
 def test_preconditions(demo_daemon):
@@ -89,6 +89,8 @@ def test_lists_are_paged_and_filtered(api):
 
 def test_a_rig_stays_while_a_clip_uses_it(demo_daemon):
     rig, clip = rig_and_clip(demo_daemon, "used")
+    (warning,) = clip.put({"rig": "used", "tracks": {"Wing": {"x": keys((0, 1)), "y": keys((0, 1))}}})["warnings"]
+    assert "'Wing'" in warning and clip.track("Wing", "x")
     assert "'used'" in rig.delete(expect=409)["detail"]
     clip.delete(expect=204)
     rig.delete(expect=204)

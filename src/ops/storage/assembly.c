@@ -162,7 +162,8 @@ static bool gather_tracks(const assembly *from, struct clip *clip)
             return false;
     }
     for (size_t i = 0; i < from->paths.count; i++)
-        if (!roster_text(order, from->paths.items[i].path).data && !add_tracks(from->arena, &from->paths.items[i], clip))
+        if (!roster_text(order, from->paths.items[i].path).data &&
+            !add_tracks(from->arena, &from->paths.items[i], clip))
             return false;
     return true;
 }
@@ -179,5 +180,5 @@ bool assembly_finish(const assembly *from, struct document *model, error *err)
     }
     struct clip *clip = parse_clip(from->arena, text, err);
     model->clip = clip;
-    return clip && (gather_tracks(from, clip) || fail_memory(err)) && clip_finish(from->arena, clip, err);
+    return clip && (gather_tracks(from, clip) || fail_memory(err)) && clip_finish_sorted(from->arena, clip, err);
 }

@@ -61,8 +61,8 @@ static bool write_documents(struct change *change, int64_t revision, error *err)
     arena_destroy(scratch);
     /* Once all are written, so that the order within a change does not matter. */
     for (size_t i = 0; written && i < change->staged.count; i++)
-        written = keeps_shell(&change->staged.items[i]) ||
-                  link_document(change, &change->staged.items[i], &records[i], err);
+        written =
+            keeps_shell(&change->staged.items[i]) || link_document(change, &change->staged.items[i], &records[i], err);
     return written;
 }
 

@@ -19,8 +19,9 @@ static bool check_rig_is_unused(struct change *change, const char *id, error *er
     if (!records_list_documents(change->database, change->arena, &users, &clips, err))
         return false;
     return clips.count == 0 ||
-           fail(err, ERROR_CONFLICT, "the rig '%s' is used by the clip '%s'%s: delete %s or name another rig there first",
-                id, clips.items[0].id, clips.count > 1 ? " and others" : "", clips.count > 1 ? "them" : "it");
+           fail(err, ERROR_CONFLICT,
+                "the rig '%s' is used by the clip '%s'%s: delete %s or name another rig there first", id,
+                clips.items[0].id, clips.count > 1 ? " and others" : "", clips.count > 1 ? "them" : "it");
 }
 
 static bool check_rig_exists(struct change *change, const document_record *clip, error *err)

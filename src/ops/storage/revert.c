@@ -106,8 +106,9 @@ static bool check_clip_keeps_its_parts(struct change *change, const document_rec
         struct snapshot *then;
         if (!is_stranded(&clip->tracks.items[i], before, after))
             continue;
-        if (!earlier && !(version_load(change->database, change->arena, record, change->reverts - 1, &then, err) &&
-                          ((earlier = match_tracks(change->arena, then ? &then->clip : &empty, clip)) || fail_memory(err))))
+        if (!earlier &&
+            !(version_load(change->database, change->arena, record, change->reverts - 1, &then, err) &&
+              ((earlier = match_tracks(change->arena, then ? &then->clip : &empty, clip)) || fail_memory(err))))
             return false;
         if (!earlier[i])
             return fail(err, ERROR_CONFLICT,
@@ -138,7 +139,8 @@ static bool check_later_keys(struct change *change, staged_document rig, error *
         return false;
     for (size_t i = 0; i < clips.count; i++)
         if (clips.items[i].revision > change->reverts &&
-            !check_clip_keeps_its_parts(change, &clips.items[i], rig.before->document.rig, rig.after->document.rig, err))
+            !check_clip_keeps_its_parts(change, &clips.items[i], rig.before->document.rig, rig.after->document.rig,
+                                        err))
             return false;
     return true;
 }

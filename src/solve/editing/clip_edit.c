@@ -1,6 +1,5 @@
 #include "solve/editing/clip_edit.h"
 
-#include "base/bounds.h"
 #include "solve/editing/effort.h"
 #include "solve/editing/keying.h"
 
@@ -34,7 +33,7 @@ bool clip_edit_start(clip_edit *edit, struct arena *arena, const struct clip *cl
 
 bool clip_edit_finish(clip_edit *edit, error *err)
 {
-    return clip_finish(edit->arena, edit->clip, err);
+    return clip_finish_sorted(edit->arena, edit->clip, err);
 }
 
 /* A draft marks the keys that it still shares with a capacity of 0. */
@@ -62,15 +61,20 @@ static struct track *find_or_add_track(clip_edit *edit, const char *path, proper
     return places ? &edit->clip->tracks.items[places->track[which] - 1] : NULL;
 }
 
+bool warn_if_unbound(struct arena *arena, const struct rig *rig, const char *rig_path, notice_list *warnings)
+{
+    return warnings->count >= MOST_WARNINGS || rig_find(rig, rig_path) != NO_PART ||
+           notice_add(arena, warnings, "unbound-track",
+                      "the rig has no part '%s', so its keys are kept but move nothing there", rig_path);
+}
+
 static bool start_track(clip_edit *edit, struct track *track, double time, error *err)
 {
     const char *rig_path = path_join(edit->arena, edit->clip->root, track->path);
     if (!(rig_path || fail_memory(err)) || !check_path(track->path, err))
         return false;
     size_t part = edit->rig ? rig_find(edit->rig, rig_path) : NO_PART;
-    if (edit->rig && part == NO_PART && edit->warnings.count < MOST_WARNINGS &&
-        !notice_add(edit->arena, &edit->warnings, "unbound-track",
-                    "the rig has no part '%s', so its keys are kept but move nothing there", rig_path))
+    if (edit->rig && !warn_if_unbound(edit->arena, edit->rig, rig_path, &edit->warnings))
         return fail_memory(err);
     part_state rest = part == NO_PART ? part_state_defaults() : edit->rig->parts.items[part].rest;
     return time <= 0 || same_moment(time, 0) ||

@@ -27,6 +27,9 @@ bool clip_edit_finish(clip_edit *edit, error *err);
  * starts after 0 gets the rest value there. This and the others lengthen the clip to hold what they place. */
 bool edit_set_key(clip_edit *edit, const char *path, property which, const struct key *key, bool has_ease, error *err);
 
+/* False without memory. Only the first few warnings are kept. */
+bool warn_if_unbound(struct arena *arena, const struct rig *rig, const char *rig_path, notice_list *warnings);
+
 /* The keys at one moment. That there are none is an error. */
 typedef struct {
     double time;

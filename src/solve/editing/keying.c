@@ -130,8 +130,8 @@ static size_t make_cut(struct arena *arena, struct track *track, size_t index, c
 
 static bool is_overweight(const cut_span *cut)
 {
-    double heaviest = fmax(fmax(cut->from.out_weight, cut->middle.in_weight),
-                           fmax(cut->middle.out_weight, cut->to.in_weight));
+    double heaviest =
+        fmax(fmax(cut->from.out_weight, cut->middle.in_weight), fmax(cut->middle.out_weight, cut->to.in_weight));
     return (cut->middle.given & HAS_IN_WEIGHT) && heaviest > 1 + 1e-9;
 }
 

@@ -193,7 +193,7 @@ static bool carry(rig_edit *edit, struct clip *clip, error *err)
     clip->root = root;
     for (size_t i = 0; i < clip->tracks.count; i++)
         clip->tracks.items[i].path = path_below(root, clip->tracks.items[i].path);
-    return clip_finish(edit->arena, clip, err);
+    return clip_finish_sorted(edit->arena, clip, err);
 }
 
 struct clip *edit_carry_tracks(rig_edit *edit, const struct clip *clip, error *err)

@@ -102,7 +102,7 @@ static size_t stored_size(void)
 
 Test(library, small_edits_to_a_large_clip_store_few_copies)
 {
-    put_large_clip(40, 500);
+    put_large_clip(40, 400);
     size_t one_copy = stored_size(), edits = rounds(2200, 10000);
     for (size_t i = 1; i <= edits; i++)
         DO(op_set_keys, "large", "{'time': %g, 'pose': {'p%zu': {'x': %zu}}}", (double)(i % 997) / 2, i % 40, i);
@@ -110,7 +110,8 @@ Test(library, small_edits_to_a_large_clip_store_few_copies)
     CHECK(stored_size() < 5 * one_copy);
     delta difference;
     error err;
-    CHECK(delta_between(test_arena(), snapshot_of(cached), snapshot_of(get(DOCUMENT_CLIP, "large")), &difference, &err));
+    CHECK(
+        delta_between(test_arena(), snapshot_of(cached), snapshot_of(get(DOCUMENT_CLIP, "large")), &difference, &err));
     CHECK(delta_is_empty(&difference));
     CHECK(outcome(op_undo_clip, "large", "{'revision': %zu}", edits + 1 - 2100) == ERROR_NOT_FOUND);
     DO(op_undo_clip, "large", "{'revision': %zu}", edits + 2 - MOST_KEPT_REVISIONS);
@@ -130,8 +131,7 @@ static bool keep_source(struct change *change, void *sha256, error *err)
 {
     struct clip clip = clip_defaults();
     clip.origin = (origin){.project = "game", .source = "a.anim", .bytes = sha256};
-    return change_put_clip(change, "other", &clip, err) &&
-           change_put_blob(change, bytes_of("the source"), sha256, err);
+    return change_put_clip(change, "other", &clip, err) && change_put_blob(change, bytes_of("the source"), sha256, err);
 }
 
 static bool find_source(struct change *change, void *id, error *err)
@@ -252,8 +252,9 @@ Test(library, a_write_that_runs_out_of_memory_changes_nothing)
     starve(op_put_rig, "r",
            json_text("{'sprites': {'s': {'size': [1, 1]}}, 'parts': [{'path': 'a'}, {'path': 'a/b', 'sprite': 's'}]}"));
     starve(op_put_clip, "c",
-           json_text("{'rig': 'r', 'events': [{'time': 1, 'name': 'e'}], 'tracks': {'a': {'tint': [{'time': 0, 'value':"
-                     "[1, 1, 1, 1]}]}, 'a/b': {'x': [{'time': 0, 'value': 0, 'outSlope': 1}, {'time': 1, 'value': 3}]}}}"));
+           json_text(
+               "{'rig': 'r', 'events': [{'time': 1, 'name': 'e'}], 'tracks': {'a': {'tint': [{'time': 0, 'value':"
+               "[1, 1, 1, 1]}]}, 'a/b': {'x': [{'time': 0, 'value': 0, 'outSlope': 1}, {'time': 1, 'value': 3}]}}}"));
     const struct document *original = get(DOCUMENT_CLIP, "c");
     starve(op_edit_rig, "r", fixture("edits/rig-edits.json"));
     starve(op_undo_rig, "r", bytes_of(""));
