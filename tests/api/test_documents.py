@@ -78,7 +78,8 @@ def test_lists_are_paged_and_filtered(api):
 
     def listed(**query):
         page = api.get("/v1/clips", **query)
-        return [item["id"] for item in page["items"]] + (listed(**{**query, "after": page["next"]}) if page["next"] else [])
+        rest = listed(**{**query, "after": page["next"]}) if page["next"] else []
+        return [item["id"] for item in page["items"]] + rest
 
     assert listed() == listed(limit=1) == listed(limit=7) == names[:-1]
     assert listed(prefix="a/", limit=2) == listed(rig="r", limit=2) == ["a/1", "a/2", "a/é"]

@@ -52,8 +52,8 @@ def test_clip_edits_are_made_in_order_as_one_revision(stored):
     )
     assert clip.get().json == {
         "length": 9, "frameRate": 24, "loop": True,
-        "tracks": {ARM: {"rotation": [{"time": 0, "value": 0, "ease": "smooth"}, {"time": 3, "value": 5, "ease": "step"},
-                                      {"time": 9, "value": 90}]},
+        "tracks": {ARM: {"rotation": [{"time": 0, "value": 0, "ease": "smooth"},
+                                      {"time": 3, "value": 5, "ease": "step"}, {"time": 9, "value": 90}]},
                    TAIL: {"y": [{"time": 9, "value": 4, "inSlope": 2}]}},
         "events": [{"time": 0.3, "name": "land", "meta": {"loud": True}}],
     }
@@ -139,7 +139,8 @@ def test_moving_a_part_carries_the_tracks_of_its_clips(stored, demo_daemon):
     name, turn = clip.get()["rig"], {"rotation": keys((0, 1))}
     clips = {
         "inside": ({"root": HAND, "tracks": {"": turn}}, "Limb/Hand", [""]),
-        "around": ({"root": "Trunk", "tracks": {"Arm/Hand": turn, "Armour": turn}}, None, ["Limb/Hand", "Trunk/Armour"]),
+        "around": ({"root": "Trunk", "tracks": {"Arm/Hand": turn, "Armour": turn}},
+                   None, ["Limb/Hand", "Trunk/Armour"]),
         "apart": ({"tracks": {TAIL: turn}}, None, [TAIL]),
     }
     for id, (document, _, _) in clips.items():
