@@ -49,6 +49,11 @@ def test_a_folder_gives_a_file_for_each_clip_and_one_bad_file_stops_none(studio)
     assert done.stderr.startswith("a/bad.clip.json: error: at /tracks/A/rotation/0/time") and "music" not in done.stderr
 
 
+def test_a_damaged_document_is_not_passed_over(tmp_path):
+    (tmp_path / "walk.json").write_bytes(WALK.read_bytes()[:900])
+    assert "walk.json: error: the JSON" in splitpin("export", tmp_path, "--format=png", expect=1, cwd=tmp_path).stderr
+
+
 def test_name_chooses_a_clip(tmp_path):
     done = splitpin("export", DEMO, "--name=giant-wave", "--format=png", "--size=9", cwd=tmp_path)
     assert done.stdout == "giant-wave.png\n"

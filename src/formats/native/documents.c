@@ -109,6 +109,11 @@ static bool holds_property_tracks(const json_t *tracks)
     return false;
 }
 
+static bool mentions(bytes text, const char *word)
+{
+    return memmem(text.data, text.size, word, strlen(word)) != NULL;
+}
+
 /* The file's name settles it; otherwise the content must be unmistakable, since projects are full of other JSON. */
 static document_shape shape_of(struct arena *arena, const char *path, bytes text)
 {
@@ -116,11 +121,15 @@ static document_shape shape_of(struct arena *arena, const char *path, bytes text
         return A_RIG;
     if (text_ends_with(path, ".clip.json"))
         return A_CLIP;
-    if (!memmem(text.data, text.size, "\"tracks\"", strlen("\"tracks\"")) &&
-        !memmem(text.data, text.size, "\"parts\"", strlen("\"parts\"")) && !memchr(text.data, 0, text.size))
+    bool may_be_utf16 = memchr(text.data, 0, text.size) != NULL;
+    if (!mentions(text, "\"tracks\"") && !mentions(text, "\"parts\"") && !may_be_utf16)
         return NEITHER;
     error ignored;
     const json_t *root = parse_foreign_json(arena, text, &ignored);
+    if (!root && mentions(text, "\"tracks\"") && mentions(text, "\"time\"") && mentions(text, "\"value\""))
+        return A_CLIP; /* a damaged one, which must not be passed over */
+    if (!root && mentions(text, "\"parts\"") && mentions(text, "\"path\""))
+        return A_RIG;
     if (holds_property_tracks(json_object_get(root, "tracks")))
         return A_CLIP;
     return json_is_string(json_object_get(json_array_get(json_object_get(root, "parts"), 0), "path")) ? A_RIG : NEITHER;
