@@ -48,7 +48,7 @@ def replace_rig(api, number):
 
 def render(api, number):
     if number % 8 == 0:
-        api.get("/v1/clips/giant-wave/export", format="png", time=0.5, scale=0.2, check=False)
+        api.get("/v1/clips/giant-wave/export", format="png", time=0.5, size=128, check=False)
     api.get("/metrics", check=False)
 
 
