@@ -245,6 +245,16 @@ def test_a_clip_made_here_has_editor_curves_and_bindings(api):
     assert f"      value: {{fileID: 4631177182745177925, guid: {GUID},\n        type: 3}}\n".encode() in text
 
 
+def test_a_heavily_weighted_span_keeps_its_shape_when_another_component_cuts_it(api):
+    clip = {"tracks": {"Arm": {"x": ramp(0, 1, inSlope=0, outSlope=0, inWeight=0.9, outWeight=0.95),
+                               "y": [{"time": 0.6, "value": 0}]}}}
+    api.put("/v1/clips/heavy", clip)
+    [route] = upload(api, {"heavy.anim": export(api, "/v1/clips/heavy")}, "game").values()
+    times = (0.1, 0.3, 0.45, 0.55, 0.8)
+    for got, wanted in zip(poses(api, api.get(route).json, times), poses(api, clip, times)):
+        assert got == pytest.approx(wanted, abs=1e-5)
+
+
 def test_names_stay_text(api):
     names = ["a: b", "- x", "#1", "it's", " pad ", 'q"\\é', "頭🙂", "[x] y", "a #b", "{", "end:", "null", "\u2028"]
     api.put("/v1/clips/names", {"tracks": {name: {"rotation": ramp(1)} for name in names},

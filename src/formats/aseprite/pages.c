@@ -11,8 +11,8 @@ static size_t at_most(size_t count, size_t most)
 
 static size_t frames_a_page(const ase_document *document)
 {
-    size_t fitting = PAGE_PIXELS / (document->width * document->height);
-    return at_most(fitting ? fitting : 1, document->frames.count);
+    size_t frames = at_most(PAGE_PIXELS / (document->width * document->height), document->frames.count);
+    return frames ? frames : 1;
 }
 
 /* As near square as may be, since browsers and engines limit a picture's sides. */

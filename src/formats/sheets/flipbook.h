@@ -7,17 +7,15 @@
 typedef struct {
     const char *name;
     bool shown;
+    bool has_pivot, timed;
+    bool packed; /* false: it is the whole image */
+    bool rotated;
     vec2 canvas;
     vec2 offset, size; /* the kept box, upright */
-    bool has_pivot;
     vec2 pivot;
-    bool timed;
     double milliseconds;
-
     const char *image;
-    bool packed; /* false: the whole image */
     vec2 corner; /* in the image */
-    bool rotated;
 
     const char *unreadable;
     notice warning; /* for each clip that shows the frame; none when its code is NULL */

@@ -107,7 +107,6 @@ Test(anim_export, any_edit_comes_back_as_the_same_poses)
     const struct rig *rig = rig_of(rig_json);
     for (size_t round = 0; round < rounds(25, 2000); round++) {
         struct arena *arena = arena_create(SIZE_MAX);
-        random_state[1] = (unsigned short)round;
         error err = {0};
         bytes source = source_for(arena, round);
         const struct clip *imported = source.size ? unity_clip_from_bytes(arena, source, rig, "", &err) : clip_of("{}");

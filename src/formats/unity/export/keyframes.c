@@ -7,6 +7,7 @@
 
 #define THIRD (1.0 / 3)
 #define MOST_COMPONENTS 3
+#define MOST_HALVINGS 8
 
 /* As numbered in a key's tangentMode, which tells Unity's editor how to keep a slope when keys move. */
 typedef enum { TANGENT_FREE = 0, TANGENT_LINEAR = 2, TANGENT_CONSTANT = 3 } tangent_kind;
@@ -65,7 +66,7 @@ static piece piece_between(const curve *keys, double from, double until)
                               run > 1e-12 ? rise / run
                               : i         ? shape.in_slope
                                           : shape.out_slope,
-                              weighted ? clamp((at[1] - at[0]) * run * duration / (until - from), 0, 1) : THIRD,
+                              weighted ? (at[1] - at[0]) * run * duration / (until - from) : THIRD,
                               straight && !weighted ? TANGENT_LINEAR : TANGENT_FREE};
     }
     return (piece){ends[0], ends[1]};
@@ -76,20 +77,30 @@ static bool differ(double a, double b)
     return fabs(a - b) > 1e-7 * fmax(1, fabs(a));
 }
 
-/* The piece from times[index] on. One that would end away from the next keyframe's value steps to it. */
-static piece piece_after(const curve *keys, const time_list *times, size_t index)
+/* A piece that would end away from the next keyframe's value steps to it. */
+static piece piece_until(const curve *keys, double from, double until)
 {
-    double from = times->items[index];
-    if (index + 1 == times->count) {
-        const struct key *last = &keys->items[keys->count - 1];
-        return level_piece(last->value.number, last->ease == EASE_STEP ? TANGENT_CONSTANT : TANGENT_FREE);
-    }
-    double until = times->items[index + 1];
     piece found = piece_between(keys, from, until);
     const struct key *next = curve_span_at(keys, until).from;
     if (next->time == until && differ(found.end.value, next->value.number))
         return level_piece(found.start.value, TANGENT_CONSTANT);
     return found;
+}
+
+/* Gives the time at which the pieces end. That is before `until` if a piece cut from a heavily weighted span would
+ * need a weight above 1, which Unity does not allow. */
+static double find_pieces(const curve *components, size_t count, double from, double until, piece *pieces)
+{
+    for (int halvings = 0;; halvings++) {
+        double heaviest = 0, middle = (float)((from + until) / 2);
+        for (size_t i = 0; i < count; i++) {
+            pieces[i] = piece_until(&components[i], from, until);
+            heaviest = fmax(heaviest, fmax(pieces[i].start.weight, pieces[i].end.weight));
+        }
+        if ((float)heaviest <= 1 || halvings == MOST_HALVINGS || middle == from)
+            return until;
+        until = middle;
+    }
 }
 
 /* A copy with Unity's float32 times. Unity has one key at a time, so where the curve jumps between two at one time,
@@ -145,7 +156,7 @@ static void write_keyframe(buffer *out, double time, const piece *before, const 
         mode = count == 1 ? tangent_mode(sides[0], sides[1]) : 0;
         for (size_t side = 0; side < 2; side++) {
             slopes[side][i] = sides[side].slope;
-            weights[side][i] = sides[side].weight;
+            weights[side][i] = clamp(sides[side].weight, 0, 1);
             weighted |= differ(sides[side].weight, THIRD) ? (side ? WEIGHTED_OUT : WEIGHTED_IN) : 0;
         }
     }
@@ -169,13 +180,16 @@ static bool write_keys(struct arena *arena, buffer *out, const curve *components
     if (!curves_times(arena, rounded, count + 1, &times))
         return false;
     piece before[MOST_COMPONENTS] = {0}, after[MOST_COMPONENTS] = {0};
-    for (size_t index = 0; index < times.count; index++) {
-        for (size_t i = 0; i < count; i++)
-            after[i] = piece_after(&rounded[i], &times, index);
-        write_keyframe(out, times.items[index], index ? before : NULL, after, index + 1 == times.count, count);
+    double time = times.items[0];
+    for (size_t next = 1;; next += time == times.items[next]) {
+        bool last = next == times.count;
+        double until = find_pieces(rounded, count, time, last ? time : times.items[next], after);
+        write_keyframe(out, time, time > times.items[0] ? before : NULL, after, last, count);
+        if (last)
+            return true;
         memcpy(before, after, sizeof before);
+        time = until;
     }
-    return true;
 }
 
 void write_unity_curve(struct arena *arena, buffer *out, const curve *components, size_t count, const struct node *old)

@@ -20,9 +20,9 @@ typedef enum {
 } curve_kind;
 
 typedef struct {
-    section list;          /* where the curves that are played go */
     const char *attribute; /* less the component's letter */
     const char *letters;   /* one for each component; "" for a single value */
+    section list;          /* where the curves that are played go */
     int class_id;
     uint32_t binding; /* the attribute's number in a binding, unless that is its name's hash */
     int custom_type;
