@@ -39,7 +39,7 @@ static struct shell *shell_read(document_kind kind, bytes text, error *err)
 static struct shell *shell_for(const struct document *model, const struct snapshot *previous, error *err)
 {
     buffer text = {0};
-    if (model->kind == DOCUMENT_RIG) {
+    if (!model->clip) {
         write_rig(&(writer){.out = &text}, NULL, model->rig);
     } else {
         struct clip bare = *model->clip;
@@ -133,7 +133,7 @@ static bool fill_clip(struct arena *arena, struct snapshot *snapshot, const stru
 struct snapshot *snapshot_make(struct arena *arena, const struct document *model, const struct snapshot *previous,
                                error *err)
 {
-    const struct clip *clip = model->kind == DOCUMENT_CLIP ? model->clip : NULL;
+    const struct clip *clip = model->clip;
     size_t track_count = clip ? clip->tracks.count : 0;
     size_t fixed = sizeof(struct snapshot) + track_count * sizeof(struct track), size = fixed + strlen(model->id) + 1;
     for (size_t i = 0; i < track_count; i++)

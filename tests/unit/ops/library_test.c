@@ -171,7 +171,7 @@ Test(library, the_cache_keeps_the_most_used_within_its_bound)
     open_with_cache(MIB);
     DO(op_put_rig, "hot", "{'parts': []}");
     for (int i = 0; i < 200; i++) {
-        DO(op_put_clip, arena_format(test_arena(), "%d", i), "{}");
+        DO(op_put_clip, arena_format(test_arena(), "%d", i), "{'meta': '%9000d'}", i);
         CHECK(library_get(library, test_arena(), DOCUMENT_RIG, "hot", false, &err));
     }
     CHECK(library_measure(library).cached_bytes <= MIB);
