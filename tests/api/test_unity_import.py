@@ -3,6 +3,7 @@ import pytest
 
 from support.client import quote
 from support.daemon import Daemon
+from support.program import FIXTURES, splitpin
 from support.unity import (BINARY_ASSET, LFS_POINTER, Prefab, Project, anim, controller, guid, importer,
                            override_controller, png, ref, sorting_layers)
 
@@ -238,6 +239,15 @@ def test_a_controller_joins_its_clips_and_fills_the_switch_lists(send):
         guid("part.png"), guid("shut.png"), guid("wink.png")]
 
 
+def test_importing_a_prefab_sends_what_it_refers_to(daemon):
+    splitpin("import", FIXTURES / "unity/Assets/Knight.prefab", "--server", daemon.url)
+    rigs, clips = ([item["id"] for item in daemon.api.get(f"/v1/{kind}")["items"]] for kind in ("rigs", "clips"))
+    assert [name.split("/")[-1].split(".")[0] for name in rigs + clips] == ["Knight", "Swing"]
+    rig = daemon.api.get(f"/v1/rigs/{quote(rigs[0])}")
+    assert "Hips/Arm/Hand/Sword" in [part["path"] for part in rig["parts"]]
+    assert len(rig["sprites"]) == 3 and all("image" in sprite for sprite in rig["sprites"].values())
+
+
 def test_without_a_controller_the_one_best_fit_is_joined(send):
     project = Project()
     project.add("Cat.prefab", skeleton(project, ["Body/Tail", "Body/Paw"])[0])
@@ -251,6 +261,17 @@ def test_without_a_controller_the_one_best_fit_is_joined(send):
         "Cat.prefab", "Bird.prefab", None, None, None]
     assert result.says("bob.anim", "Cat.prefab", "Bird.prefab") and result.says("swim.anim", "Bird.prefab")
     assert not result.says("spin.anim")
+
+
+def test_a_path_that_many_prefabs_share_joins_none_of_them(send):
+    project = Project()
+    for number in range(70):
+        prefab, objects = skeleton(project, ["Body", f"Badge{number}"])
+        if number in (0, 69):
+            prefab.animator(objects[""])
+        project.add(f"P{number:02}.prefab", prefab)
+    result = send(project.add("bob.anim", moving("Body")).add("own.anim", moving("Body", "Badge68")))
+    assert (result.joined("bob.anim")[0], result.joined("own.anim")[0]) == (None, "P68.prefab")
 
 
 # Each gives the parts that are not plain, as name:role; ! marks a pinned one, and = one that is fixed.
@@ -300,7 +321,7 @@ def test_ik_and_skinning_are_reported_and_a_target_is_no_anchor(send):
                   f"    m_TargetTransform: {{fileID: {objects['Left/Foot'] + 1}}}\n    m_TransformCount: 3")
     prefab.script(objects["Hand"], m_Target="{fileID: 0}", m_RestoreDefaultPose=1)
     prefab.script(objects["Head"], m_RootBone="{fileID: 0}", m_BoneTransforms="\n  - {fileID: 121}")
-    prefab.script(objects["root"], m_Chain=3, target="somewhere", m_Text="'two\n\n    lines\n\n'")
+    prefab.script(objects["root"], m_Chain=3, endTransform="{fileID: 131}", m_Text="'two\n\n    lines\n\n'")
     result = send(project.add("P.prefab", prefab))
     assert roles(result.parts("P.prefab")) == "b1:limb b2:limb tip:anchor"
     assert result.says("IK components on 'Left', 'Hand' are") and result.says("skinning on 'Head' is")

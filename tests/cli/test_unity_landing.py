@@ -44,11 +44,12 @@ def test_how_a_file_was_saved_changes_nothing(tmp_path, saving):
 
 BIG = -8903421567123456789
 GENERATIONS = {
-    "recycle names": dict(ids=(None, None), tables=f"  fileIDToRecycleName:\n    1: gone\n    2: a\n    {BIG}: no\n"),
-    "name table alone": dict(ids=(0, 0), tables="  internalIDToNameTable:\n  - first:\n      213: 2\n    second: a\n"
-                             f"  - first:\n      213: {BIG}\n    second: no\n"),
-    "table against the slices' ids": dict(ids=(7, 8), names=f"    nameFileIdTable:\n      a: 2\n      no: {BIG}\n"),
-    "slices' ids first": dict(ids=(2, BIG), names=f"    nameFileIdTable:\n      no: 2\n      a: {BIG}\n      : 5\n"),
+    "recycle names": dict(ids=(None, None), tables=f"  fileIDToRecycleName:\n    1: gone\n    2: border\n"
+                          f"    {BIG}: no\n"),
+    "name table alone": dict(ids=(0, 0), tables="  internalIDToNameTable:\n  - first:\n      213: 2\n"
+                             f"    second: border\n  - first:\n      213: {BIG}\n    second: no\n"),
+    "table over stale ids": dict(ids=(7, 8), names=f"    nameFileIdTable:\n      border: 2\n      no: {BIG}\n"),
+    "ids first": dict(ids=(2, BIG), names=f"    nameFileIdTable:\n      no: 2\n      border: {BIG}\n      : 5\n"),
 }
 
 
@@ -56,7 +57,7 @@ GENERATIONS = {
 def test_a_slice_is_found_in_every_generation_of_meta(tmp_path, generation):
     settings = dict(GENERATIONS[generation])
     first, second = settings.pop("ids")
-    slices = [("a", (0, 0, 8, 8), 7, (0.9, 0.9), first), ("no", (8, 0, 8, 16.5), 9, (0.5, 2), second)]
+    slices = [("border", (0, 0, 8, 8), 7, (0.9, 0.9), first), ("no", (8, 0, 8, 16.5), 9, (0.5, 2), second)]
     project = Project().add("sheet.png", LFS_POINTER, importer(mode=2, unit=10, slices=slices, **settings))
     project.add("a.anim", anim({"": [(0, ref("sheet.png", 2)), (0.5, ref("sheet.png", BIG))]}))
     [row] = landing(project.write(tmp_path))
@@ -121,3 +122,6 @@ def test_world_space_takes_the_joined_rig_or_the_one_named(tmp_path):
     clip = project.write(tmp_path) / "Assets/Drop.anim"
     assert landing(clip, "--space", "world")[0]["index"] == -1
     assert landing(clip, "--space", "world", "--rig", tmp_path / "Assets/Large.prefab")[0]["time"] == 0.5
+    for name in ("Small", "Large"):
+        (tmp_path / f"Assets/{name}.prefab").write_bytes(BINARY_ASSET)
+    assert "Large.prefab: it is binary" in str(landing(clip, "--space", "world", expect=None)[0])

@@ -18,8 +18,8 @@ static const char *const vocabulary[] = {
     [BODY_FOOT] = " foot ankle heel hoof paw shoe boot ",
     [BODY_HEAD] = " head skull ",
     [BODY_HELPER] =
-        " ik iks target targets solver solvers effector pole hint ctrl control controls handle check checker "
-        "detector sensor collider hitbox hurtbox trigger particle particles audio sound shadow light ",
+        (" ik iks target targets solver solvers effector pole hint ctrl control controls handle check checker "
+         "detector sensor collider hitbox hurtbox trigger particle particles audio sound shadow light "),
 };
 static const char sides[] = " l r left right ";
 static const char bone_words[] = " bone joint ";

@@ -164,7 +164,7 @@ static bool read_channels(struct reading *reading, const struct node *entry, bou
 {
     for (size_t i = 0; i < bound.count; i++) {
         size_t before = keys[i].count;
-        char component[2] = {bound.binding->class_id ? '\0' : bound.binding->components[i]};
+        char component[2] = {(char)(bound.binding->class_id ? '\0' : bound.binding->components[i])};
         bool read =
             bound.binding->first == CHANNEL_SPRITE
                 ? read_sprite_keys(reading->out->arena, entry, keys, err)

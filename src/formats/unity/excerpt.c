@@ -15,6 +15,7 @@ struct cutter {
     bool in_document, document_skipped;
     size_t member_indent; /* of the body's members; 0 until the first */
     size_t skip_indent;   /* of the key whose value is being skipped */
+    size_t list_indent;   /* of the outermost list that is open; 0 outside one */
     excerpt_line at;
 };
 
@@ -121,7 +122,7 @@ static bool begin_document(struct cutter *cutter, struct unity_document header)
     cutter->rule = find_rule(cutter->wanted, header.class_id);
     cutter->in_document = true;
     cutter->document_skipped = cutter->wanted && !cutter->rule;
-    cutter->member_indent = 0;
+    cutter->member_indent = cutter->list_indent = 0;
     cutter->skip_indent = NOT_SKIPPING;
     if (cutter->document_skipped)
         return true;
@@ -186,10 +187,15 @@ static bool is_wanted(struct cutter *cutter, bytes line, size_t indent)
     cutter->skip_indent = NOT_SKIPPING;
     if (key && (indent == 0 || cutter->member_indent == 0))
         cutter->member_indent = indent;
+    if (key && indent <= cutter->list_indent)
+        cutter->list_indent = 0;
+    if (!cutter->list_indent && starts_with(rest, "- "))
+        cutter->list_indent = indent;
     if (!key || indent == 0)
         return true;
-    bool skip = indent == cutter->member_indent ? !is_listed(cutter->rule->members, rest.data, key)
-                                                : is_listed(cutter->rule->dropped, rest.data, key);
+    bool skip = indent == cutter->member_indent
+                    ? !is_listed(cutter->rule->members, rest.data, key)
+                    : cutter->list_indent && is_listed(cutter->rule->dropped, rest.data, key);
     if (skip)
         cutter->skip_indent = indent;
     return !skip;

@@ -25,6 +25,7 @@ struct joining {
     struct clip_job *clips;
     size_t count;
     struct arena *keep, *scratch;
+    const error *unread; /* of the first prefab that failed, or NULL */
     id_table clip_by_file;
     choice *played; /* by clip: among the roots that play it */
     text_map by_path;
@@ -89,7 +90,7 @@ static bool shares_picture(const struct animated_object *animated, const struct 
  * variant of it. */
 static bool consider(struct joining *joining, const struct clip_job *clip, clip_root root, choice *best)
 {
-    if (best->root.prefab == root.prefab && best->root.object == root.object)
+    if (best->score && best->root.prefab == root.prefab && best->root.object == root.object)
         return true;
     size_t matched = 0;
     bool alike = false;
@@ -231,14 +232,17 @@ static int compare_roots(const void *a, const void *b)
     return (left->object > right->object) - (left->object < right->object);
 }
 
-/* Considers each root that has one of the clip's paths, once. */
-static bool fit_paths(struct joining *joining, const struct clip_job *clip, choice *best, size_t *paths)
+/* Considers each root that has one of the clip's paths, once. `crowded` counts the paths with more roots than are
+ * listed. */
+static bool fit_paths(struct joining *joining, const struct clip_job *clip, choice *best, size_t *paths,
+                      size_t *crowded)
 {
     root_list all = {0};
     for (size_t i = 0; i < clip->animation.objects.count; i++) {
         const char *path = clip->animation.objects.items[i].path;
         const root_list *holders = &joining->holders.items[text_map_get(&joining->by_path, path)];
         *paths += *path != '\0';
+        *crowded += holders->total > holders->kept.count;
         for (size_t k = 0; k < holders->kept.count; k++)
             if (!add_root(joining->scratch, &all, holders->kept.items[k], SIZE_MAX))
                 return false;
@@ -256,7 +260,8 @@ static bool first_player(struct joining *joining, clip_root root, void *context)
 {
     (void)joining;
     clip_root *chosen = context;
-    *chosen = chosen->prefab && (is_player(object_at(*chosen)) || !is_player(object_at(root))) ? *chosen : root;
+    if (!chosen->prefab || (!is_player(object_at(*chosen)) && is_player(object_at(root))))
+        *chosen = root;
     return true;
 }
 
@@ -264,8 +269,8 @@ static bool join_by_paths(struct joining *joining, struct clip_job *clip, clip_r
 {
     reporter out = {joining->keep, &clip->result->asset.warnings, clip->result->asset.source};
     choice best = {0};
-    size_t paths = 0;
-    if (!fit_paths(joining, clip, &best, &paths))
+    size_t paths = 0, crowded = 0;
+    if (!fit_paths(joining, clip, &best, &paths, &crowded))
         return false;
     if (joining->forced) {
         clip->root = best.score ? best.root : fallback;
@@ -274,19 +279,22 @@ static bool join_by_paths(struct joining *joining, struct clip_job *clip, clip_r
                       joining->forced->path);
     }
     bool fits = best.score && 2 * best.matched >= paths;
-    if (fits && best.rivals.count == 1)
+    bool unseen_rivals = best.matched <= crowded;
+    if (fits && best.rivals.count == 1 && !unseen_rivals)
         clip->root = best.root;
     if (clip->root.prefab || paths == 0)
         return true;
     if (fits)
         return report(&out, "ambiguous-rig",
-                      "no controller plays it, and its paths fit %s equally; add the controller, or choose the "
+                      "no controller plays it, and its paths fit %s%s equally; add the controller, or choose the "
                       "clip's rig yourself",
-                      name_list_text(&best.rivals));
+                      name_list_text(&best.rivals), unseen_rivals ? " and perhaps others" : "");
     return report(&out, "no-rig",
                   "no controller plays it, and no prefab has half of its paths%s%s; add the character's prefab, or "
-                  "choose the clip's rig yourself",
-                  best.score ? ", the nearest being " : "", name_list_text(&best.rivals));
+                  "choose the clip's rig yourself%s%s",
+                  best.score ? ", the nearest being " : "", name_list_text(&best.rivals),
+                  joining->unread ? ". This one could not be read: " : "",
+                  joining->unread ? joining->unread->message : "");
 }
 
 static bool join_all(void *context, size_t index, const struct lane *lane, error *err)
@@ -316,6 +324,8 @@ bool join_clips(struct prefab_set *prefabs, struct prefab *forced, struct clip_j
     struct joining joining = {prefabs, forced, {.project = project}, clips, count};
     if (count == 0)
         return true;
+    for (size_t i = 0; !joining.unread && i < prefabs->list.count; i++)
+        joining.unread = prefabs->list.items[i]->failure;
     return (prefabs->list.count == 0 || project_index(project, KIND_CLIP | KIND_CONTROLLER, err)) &&
            (each_root(&joining, want_controller, NULL) || fail_memory(err)) &&
            controllers_load(&joining.controllers, err) && project_spread(project, 1, join_all, &joining, err);

@@ -20,6 +20,7 @@ struct prefab {
     size_t file;
     const char *path;
     const error *failure; /* NULL while all is well */
+    const error *culprit; /* the failure of the prefab within it that caused its own, or NULL */
     record_list records;
     enum { PREFAB_PARSED, PREFAB_OPEN, PREFAB_DONE } state;
     size_t nesting; /* 0 when it holds no other */

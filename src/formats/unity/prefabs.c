@@ -92,9 +92,10 @@ static bool check_nested(struct prefab *prefab, const struct prefab *nested, err
         prefab->nesting = nested->nesting + 1;
     if (prefab->nesting > MOST_PREFAB_NESTING)
         return fail_too_deep(err);
-    if (nested->failure && nested->failure->kind == ERROR_TOO_LARGE)
-        return fail(err, ERROR_TOO_LARGE, "it holds %s", nested->failure->message);
-    return true;
+    if (!nested->failure || nested->failure->kind != ERROR_TOO_LARGE)
+        return true;
+    prefab->culprit = nested->culprit ? nested->culprit : nested->failure;
+    return fail(err, ERROR_TOO_LARGE, "it holds %s", prefab->culprit->message);
 }
 
 /* Too deep a descent condemns only the prefab that it started from: those below may be within the limit. */

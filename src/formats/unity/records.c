@@ -28,15 +28,14 @@ const unity_wanted prefab_wanted[] = {
     {1001, MEMBERS("m_Modification", "m_SourcePrefab")},
     {CLASS_SCRIPT,
      MEMBERS("m_Chain", "m_Solvers", "m_BoneTransforms", "m_SpriteMesh", "skeletonDataAsset", "m_RestoreDefaultPose",
-             "bottomJointTransform", "poleVector", "endTransform", "target"),
-     (const char *const[]){"m_Transforms", "m_DefaultLocalRotations", "m_StoredLocalRotations", NULL}},
+             "bottomJointTransform", "poleVector", "endTransform", "target", "angleLimits")},
     {0},
 };
 
 static const struct {
     int class_id;
     component kind;
-    const char *telltale; /* a member that only this kind of script has */
+    const char *telltales[2]; /* members that only this kind of script has */
 } kinds[] = {
     {1, COMPONENT_OBJECT},
     {4, COMPONENT_TRANSFORM},
@@ -47,14 +46,14 @@ static const struct {
     {111, COMPONENT_ANIMATION},
     {137, COMPONENT_SKIN},
     {1001, COMPONENT_INSTANCE},
-    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, "m_Chain.m_TransformCount"}, /* 2D IK: limb, CCD and FABRIK solvers */
-    {CLASS_SCRIPT, COMPONENT_IK_MANAGER, "m_Solvers"},
-    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, "m_RestoreDefaultPose"}, /* Anima2D */
-    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, "bottomJointTransform"}, /* Puppet2D */
-    {CLASS_SCRIPT, COMPONENT_IK_MANAGER, "endTransform"},        /* SimpleCCD, which sits on the chain's first bone */
-    {CLASS_SCRIPT, COMPONENT_SKIN, "m_BoneTransforms"},          /* Sprite Skin */
-    {CLASS_SCRIPT, COMPONENT_SKIN, "m_SpriteMesh"},              /* Anima2D */
-    {CLASS_SCRIPT, COMPONENT_SKIN, "skeletonDataAsset"},         /* Spine */
+    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, {"m_Chain.m_TransformCount"}}, /* 2D IK: limb, CCD and FABRIK solvers */
+    {CLASS_SCRIPT, COMPONENT_IK_MANAGER, {"m_Solvers"}},
+    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, {"m_RestoreDefaultPose"}},         /* Anima2D */
+    {CLASS_SCRIPT, COMPONENT_IK_SOLVER, {"bottomJointTransform"}},         /* Puppet2D */
+    {CLASS_SCRIPT, COMPONENT_IK_MANAGER, {"endTransform", "angleLimits"}}, /* SimpleCCD, on the first bone */
+    {CLASS_SCRIPT, COMPONENT_SKIN, {"m_BoneTransforms"}},                  /* Sprite Skin */
+    {CLASS_SCRIPT, COMPONENT_SKIN, {"m_SpriteMesh"}},                      /* Anima2D */
+    {CLASS_SCRIPT, COMPONENT_SKIN, {"skeletonDataAsset"}},                 /* Spine */
 };
 
 typedef enum { FIELD_NUMBER, FIELD_TEXT, FIELD_REF, FIELD_IK_TARGET, FIELD_IK_EFFECTOR } field_type;
@@ -228,10 +227,13 @@ static bool read_component(struct arena *arena, const struct node *body, struct 
 
 static component kind_of(const struct unity_document *document)
 {
-    for (size_t i = 0; i < COUNT(kinds); i++)
-        if (kinds[i].class_id == document->class_id &&
-            (!kinds[i].telltale || node_at(document->body, kinds[i].telltale)))
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        bool fits = kinds[i].class_id == document->class_id;
+        for (size_t k = 0; fits && k < COUNT(kinds[i].telltales) && kinds[i].telltales[k]; k++)
+            fits = node_at(document->body, kinds[i].telltales[k]) != NULL;
+        if (fits)
             return kinds[i].kind;
+    }
     return COMPONENT_OTHER;
 }
 

@@ -111,7 +111,8 @@ static bool read_importer(struct arena *arena, struct arena *scratch, const stru
                           struct texture *texture, error *err)
 {
     double mode = NAN, type = TEXTURE_TYPE_SPRITE;
-    texture->pixels_per_unit = NAN;
+    /* Unity writes the type after the unit, so without either the file is cut short. */
+    texture->pixels_per_unit = node_get(importer, "textureType") ? sprite_defaults().pixels_per_unit : NAN;
     if (!node_number(importer, "spriteMode", &mode, err) || !node_number(importer, "textureType", &type, err) ||
         !node_number(importer, "spritePixelsToUnits", &texture->pixels_per_unit, err))
         return false;

@@ -42,7 +42,7 @@ typedef LIST(struct unity_document) unity_documents;
 typedef struct {
     int class_id;
     const char *const *members; /* the members of the body to keep; ends with NULL */
-    const char *const *dropped; /* keys to skip at any depth within those; ends with NULL, or is NULL */
+    const char *const *dropped; /* keys to skip within the items of their lists; ends with NULL, or is NULL */
 } unity_wanted;
 
 /* `wanted` ends with an entry whose `members` is NULL, and documents of other classes are left out; NULL parses
