@@ -17,7 +17,9 @@ const BINARY = process.env.SPLITPIN_BINARY ?? join(ROOT, "build/splitpin");
 async function loadSheet(context, clip, ...options) {
   const folder = mkdtempSync(join(tmpdir(), "splitpin-sheet-"));
   context.after(() => rmSync(folder, { recursive: true }));
-  execFileSync(BINARY, ["export", join(ROOT, `demo/${clip}.clip.json`), "-o", "sheet.zip", ...options], { cwd: folder });
+  execFileSync(BINARY, ["export", join(ROOT, `demo/${clip}.clip.json`), "-o", "sheet.zip", ...options], {
+    cwd: folder,
+  });
   execFileSync("cmake", ["-E", "tar", "xf", "sheet.zip"], { cwd: folder });
   const description = JSON.parse(readFileSync(join(folder, `${clip}.json`), "utf8"));
   const png = readFileSync(join(folder, description.meta.image));
@@ -35,7 +37,15 @@ test("Pixi plays the entrance with the giant's stilts where the clip has them", 
 
   const { pixelsPerUnit } = sheet.data.meta;
   const heights = frames.map((texture) => -new Sprite(texture).visualBounds.maxY / pixelsPerUnit);
-  for (const [index, height] of [[44, 3.56], [45, 0], [46, 0.06], [62, 0]]) {
-    assert.ok(Math.abs(heights[index] - height) <= 0.5 / pixelsPerUnit + 1e-6, `frame ${index} is at ${heights[index]}`);
+  for (const [index, height] of [
+    [44, 3.56],
+    [45, 0],
+    [46, 0.06],
+    [62, 0],
+  ]) {
+    assert.ok(
+      Math.abs(heights[index] - height) <= 0.5 / pixelsPerUnit + 1e-6,
+      `frame ${index} is at ${heights[index]}`,
+    );
   }
 });

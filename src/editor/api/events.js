@@ -1,10 +1,11 @@
 /** The stream of changes. It is read with fetch, because EventSource cannot send a token. */
 
-import { send } from "./client.js";
+import { Problem, send } from "./client.js";
 
 /** @import { Change } from "./types.js" */
 
 const RETRY_MS = 700;
+const POLL_MS = 4000;
 
 /**
  * @typedef {object} Listener
@@ -51,14 +52,17 @@ export async function listen(listener) {
     }
     connection = new AbortController();
     const { signal } = connection;
+    let isRefused = false;
     try {
       const { body } = await send("v1/events", { signal });
       listener.opened();
       if (body) await readEvents(body, listener);
-    } catch {
-      // However the stream ended, the cure is to open it again.
+    } catch (error) {
+      isRefused = error instanceof Problem;
     }
-    if (!signal.aborted) listener.lost();
-    if (!document.hidden) await new Promise((waited) => setTimeout(waited, RETRY_MS));
+    // A daemon with no room for another listener is still there, and is polled instead.
+    if (isRefused) listener.opened();
+    else if (!signal.aborted) listener.lost();
+    if (!document.hidden) await new Promise((waited) => setTimeout(waited, isRefused ? POLL_MS : RETRY_MS));
   }
 }

@@ -37,6 +37,7 @@
  * @property {Point} [limits]
  * @property {boolean} [fixed]
  * @property {boolean} [pinned]
+ * @property {number} [chain]
  * @property {number} [order]
  * @property {string[]} [switch]
  */

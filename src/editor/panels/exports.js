@@ -5,6 +5,7 @@ import { inTurn } from "../session/changes.js";
 import { busyWith, state, watch } from "../session/state.js";
 import { button, byId, element, onClick } from "../ui/dom.js";
 import { landingQuery } from "./landing.js";
+import { shortName } from "./library.js";
 
 const EXTENSIONS = { anim: "anim", gif: "gif", sheet: "zip", png: "png", plot: "svg" };
 const DOWNLOAD_GRACE_MS = 60_000;
@@ -24,7 +25,10 @@ function sourceOf(format) {
   }
   if (clipId === null) return null;
   if (format === "plot") return { id: clipId, url: address("clips", clipId, "plot", landingQuery()) };
-  return { id: clipId, url: address("clips", clipId, "export", { format, ...(format === "png" && { time: String(time) }) }) };
+  return {
+    id: clipId,
+    url: address("clips", clipId, "export", { format, ...(format === "png" && { time: String(time) }) }),
+  };
 }
 
 /**
@@ -40,7 +44,7 @@ function showStatus(text, warnings = []) {
 async function download(format) {
   const source = sourceOf(format);
   if (!source) return;
-  const name = `${source.id.replace(/^.*\/|\.(anim|prefab)$/g, "")}.${EXTENSIONS[format]}`;
+  const name = `${shortName(source.id)}.${EXTENSIONS[format]}`;
   showStatus(`Making ${name}…`);
   try {
     await inTurn(async () => {}); // The file is to hold every change made so far.

@@ -12,11 +12,12 @@ import { newRig } from "./library.js";
 
 /** @import { Point } from "../api/types.js" */
 
-/** @typedef {{source?: string, id?: string, message?: string}} Notice */
+/** @typedef {{source: string, message: string}} Notice */
 /** @typedef {{id: string}[]} Ids */
 /** @typedef {{rigs: Ids, clips: Ids, conflicts: Notice[], warnings: Notice[], errors: Notice[]}} Imported */
 
 const isPicture = (/** @type {File} */ file) => /\.(png|jpe?g)$/i.test(file.name);
+const isArchive = (/** @type {File} */ file) => /\.(zip|tar|tgz|gz|unitypackage)$/i.test(file.name);
 
 /**
  * @param {string} kind
@@ -24,8 +25,8 @@ const isPicture = (/** @type {File} */ file) => /\.(png|jpe?g)$/i.test(file.name
  */
 function noticeList(kind, notices) {
   if (notices.length === 0) return "";
-  const items = notices.map(({ source, id, message }) =>
-    element("li", {}, element("b", {}, source ?? id ?? ""), " ", message ?? "It was edited here, so it was left alone."),
+  const items = notices.map(({ source, message }) =>
+    element("li", {}, message.includes(source) ? "" : element("b", {}, source), message),
   );
   const heading = element("summary", {}, counted(notices.length, kind));
   return element("details", { class: `notices ${kind}`, open: "" }, heading, element("ul", {}, ...items));
@@ -40,16 +41,20 @@ async function importFile(file) {
   const status = element("p", { role: "status" }, "Sending…");
   const section = element("section", {}, element("h3", {}, file.name), bar, status);
   byId("import-results").append(section);
-  const project = file.name.replace(/(?<=.)(\.tar)?\.[^.]*$/, "");
+  const query = isArchive(file) ? "" : `?${new URLSearchParams({ name: file.name })}`;
   try {
     /** @type {Imported} */
-    const reply = await upload(`v1/imports?${new URLSearchParams({ project, name: file.name })}`, file, (fraction) => {
+    const reply = await upload(`v1/imports${query}`, file, (fraction) => {
       status.textContent = fraction < 1 ? `Sending… ${Math.floor(fraction * 100)}%` : "Reading…";
       if (fraction < 1) bar.value = fraction;
       else bar.removeAttribute("value");
     });
     status.textContent = `Imported ${counted(reply.rigs.length, "rig")} and ${counted(reply.clips.length, "clip")}.`;
-    section.append(noticeList("error", reply.errors), noticeList("conflict", reply.conflicts), noticeList("warning", reply.warnings));
+    section.append(
+      noticeList("error", reply.errors),
+      noticeList("conflict", reply.conflicts),
+      noticeList("warning", reply.warnings),
+    );
     return reply;
   } catch (error) {
     status.textContent = `Nothing was imported. ${/** @type {Error} */ (error).message}`;
@@ -131,6 +136,9 @@ export function setUpImports() {
     if (!holdsFiles(event)) return;
     event.preventDefault();
     byId("drop-hint").hidden = true;
-    takeFiles([...(event.dataTransfer?.files ?? [])], event.target === byId("stage") ? toWorld(stagePoint(event)) : undefined);
+    takeFiles(
+      [...(event.dataTransfer?.files ?? [])],
+      event.target === byId("stage") ? toWorld(stagePoint(event)) : undefined,
+    );
   });
 }

@@ -58,7 +58,8 @@ function showPaths() {
 function showEventButton() {
   const time = landing?.time ?? null;
   const name = input("landing-event").value.trim();
-  const isThere = time !== null && state.sheet?.events.some((event) => event.name === name && sameTime(event.time, time));
+  const isThere =
+    time !== null && state.sheet?.events.some((event) => event.name === name && sameTime(event.time, time));
   button("landing-add").disabled = time === null || !name || !state.canWrite || Boolean(isThere);
   button("landing-go").disabled = time === null;
 }
@@ -67,7 +68,8 @@ function showEventButton() {
 function showAnswer(refusal) {
   const time = landing?.time ?? null;
   const { min = 0, below = null } = landing?.thresholds ?? {};
-  const range = `Any threshold from ${brief(min)} ${below === null ? "up" : `to below ${brief(below)}`} gives this frame.`;
+  const upTo = below === null ? "up" : `to below ${brief(below)}`;
+  const range = `Any threshold from ${brief(min)} ${upTo} gives this frame.`;
   const found = time === null ? "" : `Lands on frame ${state.sheet?.frameAt(time)}, at ${brief(time)} s`;
   byId("landing-answer").textContent = found || (landing ? "No landing" : "Cannot be measured");
   byId("landing-reason").textContent = refusal ?? landing?.reason ?? range;
@@ -107,7 +109,8 @@ function measureAndJump() {
 
 export function setUpLanding() {
   setUpPlot();
-  for (const id of ["edge", "measure", "space", "path"]) select(`landing-${id}`).addEventListener("change", measureAndJump);
+  for (const id of ["edge", "measure", "space", "path"])
+    select(`landing-${id}`).addEventListener("change", measureAndJump);
   input("threshold").addEventListener("change", measureAndJump);
   input("threshold-slider").addEventListener("input", () => {
     showValue(input("threshold"), brief(input("threshold-slider").valueAsNumber ** SLIDER_POWER * sliderEnd));

@@ -12,8 +12,21 @@ import { report, toast } from "../ui/toasts.js";
 
 /** @import { Collection } from "../api/types.js" */
 
-/** @type {(item: {id: string}) => HTMLOptionElement} */
-const option = ({ id }) => element("option", { value: id }, id);
+/** @type {(id: string) => string} An imported document's id is a long path, of which the end tells most. */
+export const shortName = (id) => id.replace(/^.*\/(?=.)/, "").replace(/(?<=.)\.(anim|prefab)$/, "");
+
+/**
+ * Options by short name, and with the whole id where two would read alike.
+ * @param {{id: string}[]} items
+ */
+export function documentOptions(items) {
+  const uses = new Map();
+  for (const { id } of items) uses.set(shortName(id), (uses.get(shortName(id)) ?? 0) + 1);
+  return items.map(({ id }) => {
+    const label = uses.get(shortName(id)) > 1 ? `${shortName(id)} (${id})` : shortName(id);
+    return element("option", { value: id, title: id }, label);
+  });
+}
 
 function showLists() {
   const { rigs, clips, rigId, clipId, canWrite } = state;
@@ -24,13 +37,17 @@ function showLists() {
     ["No rig", clips.filter((clip) => !clip.rig)],
     ["Other rigs", clips.filter((clip) => clip.rig && clip.rig !== rigId)],
   ];
-  const grouped = groups.filter(([, own]) => own.length).map(([label, own]) => element("optgroup", { label }, ...own.map(option)));
-  showOptions(select("rig"), [...(rigId === null ? [none("No rig")] : []), ...rigs.map(option)], rigId ?? "");
+  const grouped = groups
+    .filter(([, own]) => own.length)
+    .map(([label, own]) => element("optgroup", { label }, ...documentOptions(own)));
+  showOptions(select("rig"), [...(rigId === null ? [none("No rig")] : []), ...documentOptions(rigs)], rigId ?? "");
   showOptions(select("clip"), [...(clipId === null ? [none("No clip")] : []), ...grouped], clipId ?? "");
+  select("rig").title = rigId ?? "";
+  select("clip").title = clipId ?? "";
   button("new-rig").disabled = !canWrite;
   button("new-clip").disabled = button("delete-rig").disabled = !canWrite || rigId === null;
   button("delete-clip").disabled = !canWrite || clipId === null;
-  document.title = [clipId ?? rigId, "Splitpin"].filter(Boolean).join(" – ");
+  document.title = [shortName(clipId ?? rigId ?? ""), "Splitpin"].filter(Boolean).join(" – ");
 }
 
 /**

@@ -36,7 +36,10 @@ function scaleFor(values, { top, bottom }) {
  * @param {Entries} entries
  */
 function edgeLines(entries) {
-  const yOf = scaleFor(entries.flatMap(({ edge }) => edge ?? []), EDGE_BAND);
+  const yOf = scaleFor(
+    entries.flatMap(({ edge }) => edge ?? []),
+    EDGE_BAND,
+  );
   /** @type {Map<string, {d: string, joined: boolean}>} */
   const lines = new Map();
   for (const { time, path, edge } of entries) {
@@ -56,7 +59,9 @@ function motionBars(entries, threshold) {
   const yOf = scaleFor([0, threshold, ...entries.map(({ motion }) => motion ?? 0)].map(Math.sqrt), MOTION_BAND);
   const bars = { over: "", under: "" };
   for (const { time, motion } of entries) {
-    if (motion) bars[motion > threshold + 1e-6 ? "over" : "under"] += `M${xOf(time)} ${MOTION_BAND.bottom}V${yOf(Math.sqrt(motion))}`;
+    if (motion)
+      bars[motion > threshold + 1e-6 ? "over" : "under"] +=
+        `M${xOf(time)} ${MOTION_BAND.bottom}V${yOf(Math.sqrt(motion))}`;
   }
   return [
     ...Object.entries(bars).map(([kind, d]) => shape("path", { class: `bars ${kind}`, d })),
@@ -79,7 +84,10 @@ export function showPlot(landing, threshold) {
   const flags = (state.sheet?.events ?? []).map(({ time, name }) =>
     shape("path", { class: "event", d: `M${xOf(time) - 4} 0h8l-4 7z` }, shape("title", {}, name)),
   );
-  const settled = landed === null ? "" : shape("path", { class: "settled", d: `M${xOf(landed)} 0V${SIZE.height}H${SIZE.width + 1}V0` });
+  const settled =
+    landed === null
+      ? ""
+      : shape("path", { class: "settled", d: `M${xOf(landed)} 0V${SIZE.height}H${SIZE.width + 1}V0` });
   const picture = shape(
     "svg",
     { viewBox: `0 0 ${SIZE.width} ${SIZE.height}`, role: "img", "aria-label": "Motion plot" },

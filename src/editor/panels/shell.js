@@ -25,7 +25,13 @@ function showStatus() {
   byId("banner-text").textContent = text;
   byId("retry").hidden = !online || !saveError;
   byId("discard").hidden = !online;
-  const [kind, label] = !online ? ["bad", "Offline"] : !canWrite ? ["", "Read-only"] : unsaved.length ? ["", "Not saved yet"] : ["good", "Saved"];
+  const [kind, label] = !online
+    ? ["bad", "Offline"]
+    : !canWrite
+      ? ["", "Read-only"]
+      : unsaved.length
+        ? ["", "Not saved yet"]
+        : ["good", "Saved"];
   Object.assign(byId("status"), { className: kind, textContent: label });
   byId("forget-token").hidden = !hasToken;
   for (const id of ["import", "add-pictures"]) button(id).disabled = !canWrite;
@@ -39,7 +45,10 @@ function showMode() {
 }
 
 function showHistory() {
-  for (const [id, label, keys] of [["undo", state.undoLabel, "Ctrl+Z"], ["redo", state.redoLabel, "Ctrl+Shift+Z"]]) {
+  for (const [id, label, keys] of [
+    ["undo", state.undoLabel, "Ctrl+Z"],
+    ["redo", state.redoLabel, "Ctrl+Shift+Z"],
+  ]) {
     button(id).disabled = label === "";
     button(id).title = `${button(id).ariaLabel}${label && `: ${label}`} (${keys})`;
   }

@@ -71,7 +71,8 @@ function actionFor({ key, ctrlKey, metaKey, shiftKey, altKey }) {
 export function setUpShortcuts() {
   // A button that was clicked gives up the focus, so that Space plays instead of pressing it again.
   addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element && target.closest("button") === document.activeElement) target.closest("button")?.blur();
+    if (detail > 0 && target instanceof Element && target.closest("button") === document.activeElement)
+      target.closest("button")?.blur();
   });
   addEventListener("keydown", (event) => {
     const action = event.defaultPrevented || isTaken(event) ? undefined : actionFor(event);

@@ -109,7 +109,8 @@ function setRole(path) {
 }
 
 export function setUpInspector() {
-  for (const name of NUMBERS) onChange(`value-${name}`, (path) => pose(path, { [name]: input(`value-${name}`).valueAsNumber }));
+  for (const name of NUMBERS)
+    onChange(`value-${name}`, (path) => pose(path, { [name]: input(`value-${name}`).valueAsNumber }));
   for (const name of FLAGS) onChange(`value-${name}`, (path) => pose(path, { [name]: input(`value-${name}`).checked }));
   onChange("part-name", (path) => renamePart(path, input("part-name").value.trim()));
   onChange("part-parent", (path) => reparent(path, select("part-parent").value));

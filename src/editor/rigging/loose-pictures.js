@@ -77,11 +77,16 @@ export async function addPictureParts(files, at = camera.centre) {
     if (!puppet) return [];
     const world = await restWorld();
     const sprites = spritesFor(puppet, pictures);
-    const sizes = sprites.map(({ set }) => /** @type {Point} */ (set.size.map((side) => (side + GAP_PIXELS) / set.pixelsPerUnit)));
+    const sizes = sprites.map(
+      ({ set }) => /** @type {Point} */ (set.size.map((side) => (side + GAP_PIXELS) / set.pixelsPerUnit)),
+    );
     const front = [...puppet.parts.values()].reduce((most, part) => Math.max(most, part.order ?? 0), 0);
     /** @type {Edit[]} */
     const parts = layOut(sizes, at).map((centre, index) => {
-      const path = freeName(joinPath(parent, pictures[index].name), (other) => puppet.parts.has(other) || paths.has(other));
+      const path = freeName(
+        joinPath(parent, pictures[index].name),
+        (other) => puppet.parts.has(other) || paths.has(other),
+      );
       paths.add(path);
       const place = placeBelow(world.get(parent), localMatrix(centre));
       return { op: "add-part", part: { path, sprite: sprites[index].id, order: front + 1 + index, ...place } };

@@ -63,7 +63,9 @@ function showPivot() {
 function editSwitchList(rewrite) {
   const path = state.selected;
   if (path === null) return;
-  editRig("Switch list", () => [{ op: "set-part", path, set: { switch: rewrite(state.puppet?.part(path).switch ?? []) } }]);
+  editRig("Switch list", () => [
+    { op: "set-part", path, set: { switch: rewrite(state.puppet?.part(path).switch ?? []) } },
+  ]);
 }
 
 /**
@@ -81,7 +83,9 @@ function switchItem(id, index) {
     editSwitchList((list) => list.toSpliced(index, 1).toSpliced(index - 1, 0, id)),
   );
   raise.disabled = index === 0;
-  const remove = iconButton("close", `Take ${name} off the list`, () => editSwitchList((list) => list.filter((other) => other !== id)));
+  const remove = iconButton("close", `Take ${name} off the list`, () =>
+    editSwitchList((list) => list.filter((other) => other !== id)),
+  );
   return element("li", {}, examine, raise, remove);
 }
 
@@ -110,7 +114,8 @@ async function setPivot(pivot) {
 async function setDensity() {
   const id = subject()?.id;
   const pixelsPerUnit = input("sprite-density").valueAsNumber;
-  if (id && !Number.isNaN(pixelsPerUnit)) await editRig("Pixels per unit", [{ op: "set-sprite", id, set: { pixelsPerUnit } }]);
+  if (id && !Number.isNaN(pixelsPerUnit))
+    await editRig("Pixels per unit", [{ op: "set-sprite", id, set: { pixelsPerUnit } }]);
   showPivot();
 }
 
@@ -120,7 +125,9 @@ export function setUpSprites() {
     setPivot([(offsetX - left) / width, 1 - (offsetY - top) / height]);
   });
   for (const id of ["pivot-x", "pivot-y"]) {
-    input(id).addEventListener("change", () => setPivot([input("pivot-x").valueAsNumber, input("pivot-y").valueAsNumber]));
+    input(id).addEventListener("change", () =>
+      setPivot([input("pivot-x").valueAsNumber, input("pivot-y").valueAsNumber]),
+    );
   }
   input("sprite-density").addEventListener("change", setDensity);
   select("part-sprite").addEventListener("change", () => {

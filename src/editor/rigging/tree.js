@@ -148,7 +148,8 @@ export function setUpTree() {
   onClick("rename-part", askToRename);
   onClick("remove-part", removePart);
   watch(["rigId"], () => folded.clear());
-  watch(["puppet", "canWrite"], showTree);
+  watch(["rig", "canWrite"], showTree);
+  watch(["puppet"], () => state.rig === null && showTree()); // Without a rig, the parts are the clip's paths.
   watch(["selected"], revealSelection);
   watch(["selected", "canWrite", "rigId"], () => {
     const isEditable = state.canWrite && state.rigId !== null;

@@ -9,6 +9,10 @@ import { state, update } from "./state.js";
 
 /** @import { Clip, Collection, Rig } from "../api/types.js" */
 
+const PAGE_SIZE = 5000;
+/** A character is best met standing. */
+const STANDING_CLIP = /idle|wave/i;
+
 /** What to open. Where `clipId` is undefined the rig's first clip is meant, and where `rigId` is, the clip's rig. */
 let wanted = /** @type {{rigId?: string | null, clipId?: string | null}} */ ({});
 
@@ -17,10 +21,10 @@ const lastRead = new Map();
 
 /** @param {Collection} collection */
 async function list(collection) {
-  let page = await get(`v1/${collection}`);
+  let page = await get(`v1/${collection}?limit=${PAGE_SIZE}`);
   const items = page.items;
   while (page.next) {
-    page = await get(`v1/${collection}?${new URLSearchParams({ after: page.items.at(-1).id })}`);
+    page = await get(`v1/${collection}?limit=${PAGE_SIZE}&after=${encodeURIComponent(page.items.at(-1).id)}`);
     items.push(...page.items);
   }
   return /** @type {{id: string, revision: number, rig?: string | null}[]} */ (items);
@@ -57,7 +61,7 @@ function choose(rigs, clips) {
   if (!rig && !clip) rig = rigs.find((item) => item.id === "giant") ?? rigs[0];
   if (!clip && (wanted.clipId === undefined || rig?.id !== rigId)) {
     const own = clips.filter((item) => (item.rig ?? undefined) === rig?.id);
-    clip = own.find((item) => item.id === "giant-wave") ?? own[0];
+    clip = own.find((item) => STANDING_CLIP.test(item.id)) ?? own[0];
   }
   return { rig, clip };
 }

@@ -11,7 +11,7 @@ import { latest } from "./latest.js";
 import { here, keep, overlay, unsavedPose } from "./saving.js";
 import { state, update, watch } from "./state.js";
 
-/** @import { Point, Pose, Solved } from "../api/types.js" */
+/** @import { Matrix, Point, Pose, Solved, Values } from "../api/types.js" */
 /** @import { Place } from "./state.js" */
 
 /** @typedef {{op: string, part: string, grab?: Point, to?: Point, rotate?: number}} Aim */
@@ -58,6 +58,7 @@ export class Gesture {
     this.base = null;
     /** @type {Solved | null} */
     this.reply = null;
+    this.startFrame = state.frame;
     this.unsent = false;
     this.released = false;
     this.refused = false;
@@ -111,21 +112,35 @@ async function ask(gesture) {
 
 /**
  * @param {Solved} reply
- * @param {Iterable<[string, import("../api/types.js").Values]>} known Values that the reply may leave out.
+ * @param {Iterable<[string, Values]>} known Values that the reply may leave out.
  */
 function frameOf({ world, draw, pose }, known) {
   return { world: new Map(Object.entries(world)), draw, values: overlay([...known, ...Object.entries(pose)]) };
 }
 
+/**
+ * The line from where the held point has got to, to the pointer. A part that only turns is measured from its pivot.
+ * @param {Aim | null} aim
+ * @param {Matrix | undefined} start The part's matrix before the gesture.
+ * @param {Solved} reply
+ * @returns {[Point, Point] | undefined}
+ */
+function missOf(aim, start, { reached, solver, world, part }) {
+  if (reached || !start || !aim?.grab || !aim.to) return undefined;
+  const [x, y] = world[part].slice(4);
+  return [solver === "fk" ? [x, y] : [x + aim.grab[0] - start[4], y + aim.grab[1] - start[5]], aim.to];
+}
+
 /** @param {Gesture} gesture */
 async function advance(gesture) {
   gesture.unsent = false;
-  const to = gesture.aim?.to;
+  const { aim, startFrame } = gesture;
   try {
     const reply = await ask(gesture);
     gesture.reply = reply;
+    const miss = missOf(aim, startFrame?.world.get(reply.part), reply);
     const isStale = gestures[0] !== gesture || gesture.place.rigId !== state.rigId;
-    if (!isStale) update({ frame: frameOf(reply, state.frame?.values ?? []), outcome: { ...reply, to } });
+    if (!isStale) update({ frame: frameOf(reply, state.frame?.values ?? []), outcome: { ...reply, miss } });
   } catch (error) {
     if (!gesture.refused) report(error);
     gesture.refused = true;
@@ -154,6 +169,8 @@ const pump = latest(async () => {
     } else if (gesture?.released) {
       gestures.shift();
       if (gesture.reply) keep(gesture.place, gesture.reply.pose);
+      // Why a drag fell short stays up, to be read once the hand is out of the way.
+      update({ outcome: state.outcome?.reached === false ? { ...state.outcome, miss: undefined } : null });
       frameIsOutdated = true;
     } else if (!gesture && frameIsOutdated && state.online) {
       await evaluate();

@@ -104,6 +104,17 @@ export class Puppet {
   }
 
   /**
+   * Whether a part is an anchor with nothing to pull, such as a foot that floats beside its body.
+   * @param {string} path
+   */
+  isLoose(path) {
+    const { role, chain } = this.part(path);
+    return (
+      role === "anchor" && (chain === undefined ? !["limb", "spine"].includes(this.role(parentOf(path))) : chain === 0)
+    );
+  }
+
+  /**
    * The bone whose picture `path` is, in a rig that hangs its pictures from bare bones; else `path`.
    * @param {string} path
    */
@@ -132,9 +143,9 @@ export class Puppet {
     const away = this.childrenOf(path)
       .map((child) => this.part(child))
       .filter((child) => child.x || child.y);
-    const next = away.find((child) => this.role(child.path) !== "plain") ?? away[0];
-    if (next) return [next.x ?? 0, next.y ?? 0];
     const sprite = this.sprites.get(this.part(path).sprite ?? "");
+    const next = away.find((child) => this.role(child.path) !== "plain") ?? (sprite ? undefined : away[0]);
+    if (next) return [next.x ?? 0, next.y ?? 0];
     const [x, y] = sprite?.pivot ?? [0.5, 0.5];
     return sprite && (x !== 0.5 || y !== 0.5) ? [(0.5 - x) * sprite.size[0], (0.5 - y) * sprite.size[1]] : [1, 0];
   }

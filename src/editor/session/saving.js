@@ -36,7 +36,8 @@ export function overlay(entries) {
  */
 export function unsavedPose({ rigId, clipId, time, rest }) {
   const there = state.unsaved.filter(
-    (entry) => entry.rigId === rigId && entry.rest === rest && entry.time === time && (entry.clipId ?? clipId) === clipId,
+    (entry) =>
+      entry.rigId === rigId && entry.rest === rest && entry.time === time && (entry.clipId ?? clipId) === clipId,
   );
   return Object.fromEntries(overlay(there.flatMap((entry) => Object.entries(entry.pose))));
 }
@@ -48,7 +49,11 @@ export function unsavedPose({ rigId, clipId, time, rest }) {
 async function clipFor(rigId) {
   if (state.rigId === rigId && state.clipId !== null) return state.clipId;
   const clipId = freeName(`${rigId} take`, (id) => state.clips.some((clip) => clip.id === id));
-  await post(address("clips", clipId), { rig: rigId, ...NEW_CLIP }, { method: "PUT", headers: { "If-None-Match": "*" } });
+  await post(
+    address("clips", clipId),
+    { rig: rigId, ...NEW_CLIP },
+    { method: "PUT", headers: { "If-None-Match": "*" } },
+  );
   toast(`Started the clip “${clipId}” for this pose.`);
   if (state.rigId === rigId) await open({ rigId, clipId });
   return clipId;
@@ -63,7 +68,10 @@ async function save(entry) {
     await record({ label: "Rest pose", collection: "rigs", id: rigId }, written);
   } else {
     const id = (entry.clipId ??= await clipFor(rigId));
-    await record({ label: "Pose", collection: "clips", id }, await post(address("clips", id, "keys"), { time, pose }));
+    await record(
+      { label: "Pose", collection: "clips", id },
+      await post(address("clips", id, "keys"), { time, pose, rig: rigId }),
+    );
   }
 }
 

@@ -34,7 +34,7 @@ const initial = {
 
   frame: /** @type {Frame | null} */ (null),
   ghosts: /** @type {{draw: Drawn[], later: boolean}[]} */ ([]),
-  outcome: /** @type {(Solved & {to?: Point}) | null} */ (null),
+  outcome: /** @type {(Solved & {miss?: [Point, Point]}) | null} */ (null),
 
   unsaved: /** @type {Unsaved[]} */ ([]),
   saveError: "",

@@ -7,7 +7,7 @@ import { apply } from "./geometry.js";
 
 const LEAST_ZOOM = 0.01;
 const MOST_ZOOM = 100_000;
-const FITTED_SHARE = 0.8;
+const FITTED_SHARE = 0.85;
 
 export const camera = {
   /** @type {Point} */
@@ -18,6 +18,11 @@ export const camera = {
   height: 1,
   moved: () => {},
 };
+
+/** @type {Point[] | null} What was last fitted, until the user moves the view. */
+let fitted = null;
+
+export const isFitted = () => fitted !== null;
 
 /** @returns {Matrix} */
 export function viewMatrix() {
@@ -41,6 +46,7 @@ export function toWorld([x, y]) {
  */
 export function shift(from, to, factor = 1) {
   const held = toWorld(from);
+  fitted = null;
   camera.zoom = clamp(camera.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
   const under = toWorld(to);
   camera.centre = [camera.centre[0] + held[0] - under[0], camera.centre[1] + held[1] - under[1]];
@@ -56,6 +62,7 @@ export function zoomBy(factor) {
 
 /** @param {Point[]} points */
 export function fitTo(points) {
+  fitted = points;
   const [[left, right], [bottom, top]] = [0, 1].map((axis) => [
     points.reduce((least, point) => Math.min(least, point[axis]), Infinity),
     points.reduce((most, point) => Math.max(most, point[axis]), -Infinity),
@@ -64,4 +71,13 @@ export function fitTo(points) {
   camera.zoom = Number.isFinite(zoom) && points.length ? clamp(zoom, LEAST_ZOOM, MOST_ZOOM) : 100;
   camera.centre = points.length ? [(left + right) / 2, (bottom + top) / 2] : [0, 0];
   camera.moved();
+}
+
+/**
+ * A view that was fitted stays so.
+ * @param {{width: number, height: number}} size
+ */
+export function resize({ width, height }) {
+  Object.assign(camera, { width: Math.max(1, width), height: Math.max(1, height) });
+  if (fitted?.length) fitTo(fitted);
 }

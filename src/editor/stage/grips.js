@@ -47,8 +47,10 @@ export function holdPart(place, puppet, path, down) {
   let rotate = 0;
   const takesRotate = () => op === "move" || (op === "drag" && puppet.rotates(path));
   const aim = () => {
+    const owner = puppet.owner(path);
     const part = op === "drag" || place.rest ? path : puppet.boneOf(path);
-    gesture.aimAt({ op, part, grab, to, ...(rotate !== 0 && takesRotate() && { rotate }) });
+    const what = op === "drag" && puppet.isLoose(owner) ? { op: "move", part: owner } : { op, part };
+    gesture.aimAt({ ...what, grab, to, ...(rotate !== 0 && takesRotate() && { rotate }) });
   };
   return {
     gesture,
@@ -85,7 +87,7 @@ export function holdKnob(place, { part, centre }, down) {
     move(screen) {
       if (!gesture.aim && distance(down, screen) < CLICK_SLACK) return;
       rotate += shortest(angleOf(screen) - start - rotate);
-      gesture.aimAt({ op: place.rest ? "fk" : "drag", part, rotate });
+      gesture.aimAt({ op: place.rest || state.puppet?.isLoose(part) ? "fk" : "drag", part, rotate });
     },
     end: (completed) => (completed ? gesture.release() : gesture.cancel()),
   };
@@ -121,6 +123,7 @@ export function holdPaper(down) {
   return {
     move(screen) {
       strayed ||= distance(down, screen) >= CLICK_SLACK;
+      if (!strayed) return;
       shift(last, screen);
       last = screen;
     },
@@ -141,7 +144,11 @@ export function switchSprite(steps, inHand) {
   if (!puppet || !place) return;
   const part = selected === null ? null : puppet.switcher(selected);
   if (part === null) {
-    toast(selected === null ? "Select a part to switch its sprite." : "This part has no switch list. Give it one in Rig mode.");
+    toast(
+      selected === null
+        ? "Select a part to switch its sprite."
+        : "This part has no switch list. Give it one in Rig mode.",
+    );
     return;
   }
   const gesture = inHand ?? new Gesture(place);

@@ -54,7 +54,8 @@ function gripAt(at, reach) {
   if (!place || !puppet || !online) return holdPaper(at);
   const turner = knob();
   if (turner && distance(at, turner.at) <= reach) return holdKnob(place, turner, at);
-  const path = tool === "pivot" ? (pictureAt(at) ?? selected) : partAt(at, reach);
+  // Pictures overlap at their joints, so the pivot tool stays with the selected one.
+  const path = tool === "pivot" ? (pictureAt(at, selected) ?? selected) : partAt(at, reach);
   if (path === null) return holdPaper(at);
   update({ selected: path, hovered: null, playing: false });
   return tool === "pivot" ? holdPivot(path, at) : holdPart(place, puppet, path, at);
@@ -65,12 +66,14 @@ function press(event) {
   if (event.button > 1) return;
   // Focus first: a field that is being left must apply its value to the part it was showing.
   stage.focus({ preventScroll: true });
+  stage.classList.add("by-pointer");
   stage.setPointerCapture(event.pointerId);
   const at = stagePoint(event);
   pointers.set(event.pointerId, at);
   letGo(held?.byKeys ?? false);
   if (pointers.size > 1) return;
-  const grip = event.button === 1 ? holdPaper(at) : gripAt(at, event.pointerType === "touch" ? REACH.finger : REACH.mouse);
+  const grip =
+    event.button === 1 ? holdPaper(at) : gripAt(at, event.pointerType === "touch" ? REACH.finger : REACH.mouse);
   held = { grip, at, byKeys: false };
   stage.classList.add("holding");
 }
@@ -93,7 +96,10 @@ function move(event) {
   if (!from) {
     const turner = knob();
     const hovered = state.rigId === null ? null : partAt(at, REACH.mouse);
-    stage.classList.toggle("over-part", hovered !== null || (turner !== null && distance(at, turner.at) <= REACH.mouse));
+    stage.classList.toggle(
+      "over-part",
+      hovered !== null || (turner !== null && distance(at, turner.at) <= REACH.mouse),
+    );
     update({ hovered });
     return;
   }
@@ -187,8 +193,14 @@ export function setUpStageInput() {
   stage.addEventListener("wheel", wheel, { passive: false });
   stage.addEventListener("contextmenu", (event) => held && event.preventDefault());
   stage.addEventListener("keydown", nudge);
-  stage.addEventListener("keyup", (event) => held?.byKeys && (ARROWS[event.key] || TURN_KEYS[event.key]) && letGo(true));
-  stage.addEventListener("blur", () => held?.byKeys && letGo(true));
+  stage.addEventListener(
+    "keyup",
+    (event) => held?.byKeys && (ARROWS[event.key] || TURN_KEYS[event.key]) && letGo(true),
+  );
+  stage.addEventListener("blur", () => {
+    stage.classList.remove("by-pointer");
+    if (held?.byKeys) letGo(true);
+  });
   // Only on the way down: a hand often leaves the key a moment before the button, which must not change the pose.
   addEventListener("keydown", modifierChanged);
 }

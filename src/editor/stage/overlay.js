@@ -5,7 +5,7 @@ import { state } from "../session/state.js";
 import { toScreen, viewMatrix } from "./camera.js";
 import { apply, corners, heading, localMatrix, multiply, spriteBox, step } from "./geometry.js";
 import { COLOURS, dot, stroke } from "./ink.js";
-import { handles, isVisible, jointOf, knob, KNOB_DISTANCE } from "./picking.js";
+import { handles, isVisible, jointOf, knob, pins } from "./picking.js";
 
 /** @import { Point } from "../api/types.js" */
 /** @import { Puppet } from "../session/puppet.js" */
@@ -13,7 +13,7 @@ import { handles, isVisible, jointOf, knob, KNOB_DISTANCE } from "./picking.js";
 
 /** @typedef {{context: CanvasRenderingContext2D, frame: Frame, puppet: Puppet}} Easel */
 
-const LIMIT_RADIUS = 34;
+const LIMIT_RADIUS = 28;
 const LIMIT_SEGMENTS = 36;
 
 /** @type {(paths: string[]) => Point[]} */
@@ -69,12 +69,9 @@ function paintChain({ context }, chain) {
 }
 
 /** @param {Easel} easel */
-function paintPins({ context, frame, puppet }) {
-  for (const { path, pinned } of puppet.parts.values()) {
-    const tip = pinned && isVisible(frame, path) && jointOf(path);
-    if (!tip) continue;
+function paintPins({ context }) {
+  for (const { path, tip, head } of pins()) {
     const colour = state.outcome?.limitedBy.includes(path) ? COLOURS.held : COLOURS.pin;
-    const head = step(tip, -Math.PI / 3.2, 20);
     stroke(context, [tip, head], { colour: COLOURS.white, width: 4 });
     stroke(context, [tip, head], { colour: COLOURS.ink, width: 1.5 });
     dot(context, head, 5.5, colour, COLOURS.white);
@@ -103,9 +100,9 @@ function paintSelection({ context, frame, puppet }, path) {
   }
   const turner = knob();
   if (turner) {
-    const angle = heading(turner.centre, turner.at);
-    const arc = Array.from({ length: 13 }, (_, at) => step(turner.centre, angle + (at - 6) / 14, KNOB_DISTANCE));
-    stroke(context, [turner.centre, turner.at], { colour: COLOURS.faint, width: 1, dash: [2, 4] });
+    const { centre, angle, radius } = turner;
+    const arc = Array.from({ length: 13 }, (_, at) => step(centre, angle + (4 * (at - 6)) / radius, radius));
+    stroke(context, [centre, turner.at], { colour: COLOURS.faint, width: 1, dash: [2, 4] });
     stroke(context, arc, { colour: COLOURS.white, width: 4 });
     stroke(context, arc, { colour: COLOURS.ink, width: 1.5 });
     dot(context, turner.at, 6, COLOURS.white, COLOURS.ink);
@@ -117,12 +114,11 @@ function paintSelection({ context, frame, puppet }, path) {
 
 /** @param {Easel} easel */
 function paintMiss({ context }) {
-  const { outcome } = state;
-  const joint = outcome && jointOf(outcome.part);
-  if (!outcome?.to || outcome.reached || !joint) return;
-  const target = toScreen(outcome.to);
-  stroke(context, [joint, target], { colour: COLOURS.held, width: 1.5, dash: [5, 5] });
-  dot(context, target, 6, "transparent", COLOURS.held);
+  const line = state.outcome?.miss?.map(toScreen);
+  if (!line) return;
+  stroke(context, line, { colour: COLOURS.white, width: 4 });
+  stroke(context, line, { colour: COLOURS.held, width: 2, dash: [5, 5] });
+  dot(context, line[1], 5, COLOURS.held, COLOURS.white);
 }
 
 /** @param {CanvasRenderingContext2D} context */

@@ -6,10 +6,14 @@ import { toScreen, toWorld } from "./camera.js";
 import { apply, distance, fractionOf, heading, originOf, step } from "./geometry.js";
 import { pictureOf } from "./pictures.js";
 
-/** @import { Point } from "../api/types.js" */
+/** @import { Drawn, Point } from "../api/types.js" */
 /** @import { Frame } from "../session/state.js" */
 
 export const KNOB_DISTANCE = 58;
+const MOST_KNOB_DISTANCE = 170;
+const KNOB_GAP = 18;
+const PIN_LENGTH = 20;
+const PIN_SLANT = -1; // Radians.
 
 /**
  * @param {Frame} frame
@@ -27,6 +31,15 @@ export function isVisible(frame, path) {
 export function jointOf(path) {
   const matrix = state.frame?.world.get(path);
   return matrix ? toScreen(originOf(matrix)) : null;
+}
+
+/** The pins on show: each has its tip at its part's pivot. */
+export function pins() {
+  const { frame, puppet } = state;
+  return [...(puppet?.parts.values() ?? [])].flatMap(({ path, pinned }) => {
+    const tip = pinned && frame && isVisible(frame, path) && jointOf(path);
+    return tip ? [{ path, tip, head: step(tip, PIN_SLANT, PIN_LENGTH) }] : [];
+  });
 }
 
 /** The parts that are held by a handle, having no picture. Those with a role come last, and so lie on top. */
@@ -49,24 +62,35 @@ export function knob() {
   const matrix = frame.world.get(part);
   if (!matrix) return null;
   const centre = toScreen(originOf(matrix));
-  // A quarter turn from the bone, where it covers neither the picture nor the next joint.
+  // A quarter turn from the bone and clear of the picture, where it is not in the way of a drag.
   const [x, y] = puppet.direction(part);
-  return { part, centre, at: step(centre, heading(centre, toScreen(apply(matrix, [y, -x]))), KNOB_DISTANCE) };
+  const angle = heading(centre, toScreen(apply(matrix, [y, -x])));
+  const drawn = frame.draw.find((item) => item.path === part);
+  let radius = KNOB_DISTANCE;
+  while (drawn && radius < MOST_KNOB_DISTANCE && covers(drawn, step(centre, angle, radius - KNOB_GAP))) radius += 4;
+  return { part, centre, angle, radius, at: step(centre, angle, radius) };
 }
 
 /**
- * The frontmost picture that is opaque there. A sprite without pixels counts as its rectangle.
+ * Whether a picture is opaque there. A sprite without pixels counts as its rectangle.
+ * @param {Drawn} drawn
  * @param {Point} screen
  */
-export function pictureAt(screen) {
-  const point = toWorld(screen);
-  const hit = state.frame?.draw.findLast(({ sprite: id, matrix, tint }) => {
-    const sprite = state.puppet?.sprites.get(id);
-    const fraction = sprite && tint[3] > 0 && fractionOf(sprite, matrix, point);
-    if (!fraction || !fraction.every((share) => share >= 0 && share <= 1)) return false;
-    return pictureOf(sprite)?.isOpaqueAt(fraction) ?? true;
-  });
-  return hit?.path ?? null;
+function covers({ sprite: id, matrix, tint }, screen) {
+  const sprite = state.puppet?.sprites.get(id);
+  const fraction = sprite && tint[3] > 0 && fractionOf(sprite, matrix, toWorld(screen));
+  if (!fraction || !fraction.every((share) => share >= 0 && share <= 1)) return false;
+  return pictureOf(sprite)?.isOpaqueAt(fraction) ?? true;
+}
+
+/**
+ * The frontmost picture there, unless the preferred one lies behind it.
+ * @param {Point} screen
+ * @param {string | null} [preferred]
+ */
+export function pictureAt(screen, preferred) {
+  const hits = state.frame?.draw.filter((drawn) => covers(drawn, screen)).map((drawn) => drawn.path) ?? [];
+  return hits.find((path) => path === preferred) ?? hits.at(-1) ?? null;
 }
 
 /**
@@ -80,5 +104,5 @@ export function partAt(screen, reach) {
     const away = distance(screen, jointOf(path) ?? [Infinity, Infinity]);
     if (away <= least + 1e-6) [nearest, least] = [path, away];
   }
-  return nearest ?? pictureAt(screen);
+  return nearest ?? pins().find(({ head }) => distance(screen, head) <= reach)?.path ?? pictureAt(screen);
 }

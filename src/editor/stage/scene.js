@@ -10,6 +10,8 @@ import { pictureOf } from "./pictures.js";
 /** @import { Drawn } from "../api/types.js" */
 
 const LEAST_GRID_PIXELS = 24;
+const HOVER_GLOW = 0.6;
+const GHOST_OPACITY = 0.22;
 const layer = element("canvas");
 
 /** @param {CanvasRenderingContext2D} context */
@@ -62,10 +64,8 @@ function paintSprites(context, draw) {
  * @param {CanvasRenderingContext2D} context
  * @param {Drawn[]} draw
  * @param {string} colour
- * @param {number} opacity
  */
-function paintSilhouette(context, draw, colour, opacity) {
-  if (draw.length === 0) return;
+function paintSilhouette(context, draw, colour) {
   layer.width = context.canvas.width;
   layer.height = context.canvas.height;
   const flat = context2d(layer);
@@ -76,7 +76,7 @@ function paintSilhouette(context, draw, colour, opacity) {
   flat.fillRect(0, 0, camera.width, camera.height);
   context.save();
   context.resetTransform();
-  context.globalAlpha = opacity;
+  context.globalAlpha = GHOST_OPACITY;
   context.drawImage(layer, 0, 0);
   context.restore();
 }
@@ -86,8 +86,12 @@ export function paintScene(context) {
   const { frame, ghosts, hovered } = state;
   paintPaper(context);
   if (!frame) return;
-  for (const { draw, later } of ghosts) paintSilhouette(context, draw, later ? COLOURS.later : COLOURS.earlier, 0.22);
+  for (const { draw, later } of ghosts) paintSilhouette(context, draw, later ? COLOURS.later : COLOURS.earlier);
   paintSprites(context, frame.draw);
-  const underPointer = frame.draw.filter((item) => item.path === hovered);
-  paintSilhouette(context, underPointer, COLOURS.white, 0.25);
+  const underPointer = frame.draw.find((item) => item.path === hovered);
+  if (!underPointer) return;
+  const [red, green, blue, alpha] = underPointer.tint;
+  context.globalCompositeOperation = "screen";
+  paintSprites(context, [{ ...underPointer, tint: [red, green, blue, alpha * HOVER_GLOW] }]);
+  context.globalCompositeOperation = "source-over";
 }

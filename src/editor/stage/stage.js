@@ -1,13 +1,13 @@
 /** The stage: its canvas, its tool bars and the line that says what a drag is doing. */
 
-import { nameOf } from "../session/puppet.js";
-import { poseAt } from "../session/posing.js";
 import { latest } from "../session/latest.js";
+import { poseAt } from "../session/posing.js";
+import { nameOf } from "../session/puppet.js";
 import { state, update, watch } from "../session/state.js";
 import { button, byId, canvas, context2d, onClick } from "../ui/dom.js";
-import { camera, fitTo, zoomBy } from "./camera.js";
+import { camera, fitTo, isFitted, resize, zoomBy } from "./camera.js";
 import { apply, corners, originOf, spriteBox } from "./geometry.js";
-import { setUpStageInput, switchInHand } from "./input.js";
+import { isHolding, setUpStageInput, switchInHand } from "./input.js";
 import { paintOverlay } from "./overlay.js";
 import { forgetPictures, onImageLoaded, preload } from "./pictures.js";
 import { paintScene } from "./scene.js";
@@ -38,7 +38,9 @@ let paintIsDue = false;
 
 function paint() {
   paintIsDue = false;
-  const [width, height] = [camera.width, camera.height].map((length) => Math.max(1, Math.round(length * devicePixelRatio)));
+  const [width, height] = [camera.width, camera.height].map((length) =>
+    Math.max(1, Math.round(length * devicePixelRatio)),
+  );
   if (stage.width !== width || stage.height !== height) Object.assign(stage, { width, height });
   const context = context2d(stage);
   context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
@@ -49,11 +51,6 @@ function paint() {
 function repaint() {
   if (!paintIsDue) requestAnimationFrame(paint);
   paintIsDue = true;
-}
-
-function measure() {
-  const { width, height } = stage.getBoundingClientRect();
-  Object.assign(camera, { width: Math.max(1, width), height: Math.max(1, height) });
 }
 
 /** @param {Drawn[]} draw */
@@ -68,20 +65,16 @@ function outline(draw) {
 function fitWith(elsewhere = []) {
   const { frame } = state;
   if (!frame) return;
-  measure();
   const pictures = outline([...frame.draw, ...elsewhere]);
   fitTo(pictures.length ? pictures : [...frame.world.values()].map(originOf));
 }
-
-export const fit = () => fitWith();
 
 /** A clip that has just been opened is framed as a whole, so that playing it stays in view. */
 const fitClip = latest(async (overtaken) => {
   const length = state.mode === "animate" ? (state.sheet?.length ?? 0) : 0;
   const times = length ? Array.from({ length: FIT_SAMPLES }, (_, at) => (length * (at + 1)) / FIT_SAMPLES) : [];
-  const { centre } = camera;
   const replies = await Promise.all(times.map(poseAt));
-  if (!overtaken() && centre === camera.centre) fitWith(replies.flatMap((reply) => reply.draw));
+  if (!overtaken() && isFitted() && !isHolding()) fitWith(replies.flatMap((reply) => reply.draw));
 });
 
 function frameNewSubjects() {
@@ -100,8 +93,8 @@ function frameNewSubjects() {
   });
   watch(["frame"], () => {
     if (isFramed || !state.frame) return;
-    isFramed = true;
-    fit();
+    isFramed = state.frame.world.size > 1 || state.frame.draw.length > 0; // An empty rig waits for its pictures.
+    fitWith();
     fitClip();
   });
 }
@@ -147,12 +140,16 @@ function setUpBars() {
   for (const toggle of TOGGLES) onClick(toggle, () => update({ [toggle]: !state[toggle] }));
   onClick("zoom-in", () => zoomBy(ZOOM_STEP));
   onClick("zoom-out", () => zoomBy(1 / ZOOM_STEP));
-  onClick("fit", fit);
-  for (const [id, steps] of /** @type {const} */ ([["sprite-previous", -1], ["sprite-next", 1]])) {
+  onClick("fit", fitWith);
+  for (const [id, steps] of /** @type {const} */ ([
+    ["sprite-previous", -1],
+    ["sprite-next", 1],
+  ])) {
     // A second finger makes no click, and must be able to switch in the middle of a drag.
     button(id).addEventListener("pointerdown", (event) => event.button === 0 && switchInHand(steps));
     button(id).addEventListener("click", (event) => event.detail === 0 && switchInHand(steps));
   }
+  watch(["rigId"], () => (byId("tools").hidden = state.rigId === null));
   watch(["mode"], () => update({ tool: state.mode === "rig" ? "move" : "drag" }));
   watch(["tool", ...TOGGLES], () => {
     for (const tool of TOOLS) button(`tool-${tool}`).ariaPressed = String(tool === state.tool);
@@ -165,7 +162,7 @@ export function setUpStage() {
   camera.moved = repaint;
   onImageLoaded(repaint);
   new ResizeObserver(() => {
-    measure();
+    resize(stage.getBoundingClientRect());
     paint();
   }).observe(stage);
   addEventListener("resize", repaint); // Also comes when the window moves to a screen of another density.

@@ -20,7 +20,9 @@ import { report, toast } from "../ui/toasts.js";
  */
 function keyedProperties(puppet, paths) {
   const { sheet } = state;
-  const tracked = new Map([...(sheet?.rows ?? [])].map(([track, row]) => [sheet?.partPath(track), row.properties.keys()]));
+  const tracked = new Map(
+    [...(sheet?.rows ?? [])].map(([track, row]) => [sheet?.partPath(track), row.properties.keys()]),
+  );
   return paths.map((path) => {
     const isPosed = puppet.role(path) !== "plain" || paths.length === 1;
     const posed = puppet.role(path) === "trunk" ? ["x", "y", "rotation"] : isPosed ? ["rotation"] : [];

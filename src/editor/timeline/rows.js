@@ -39,13 +39,18 @@ let moving = null;
 function listRows(sheet) {
   /** @type {Row[]} */
   const list = [
-    { label: "Events", kind: "events", stops: sheet.events.map(({ time, name }) => ({ time, ease: "event", event: name })) },
+    {
+      label: "Events",
+      kind: "events",
+      stops: sheet.events.map(({ time, name }) => ({ time, ease: "event", event: name })),
+    },
     { label: "All parts", kind: "all", stops: sheet.stops },
   ];
   for (const [path, { stops, properties }] of sheet.rows) {
     list.push({ label: nameOf(sheet.partPath(path)), kind: "part", path, stops });
     if (sheet.partPath(path) !== state.selected) continue;
-    for (const [property, own] of properties) list.push({ label: property, kind: "property", path, property, stops: own });
+    for (const [property, own] of properties)
+      list.push({ label: property, kind: "property", path, property, stops: own });
   }
   return list;
 }
@@ -180,8 +185,11 @@ function walk(across, down) {
   const from = filled.findIndex((row) => (mark ? isRowOf(row, mark) : row.kind === "all"));
   const row = filled[Math.max(0, from) + (mark ? down : 0)];
   if (!row) return;
-  const nearest = row.stops.reduce((best, stop) => (Math.abs(stop.time - time) < Math.abs(best.time - time) ? stop : best));
-  const stop = mark && across ? row.stops[row.stops.findIndex((one) => covers(mark, markOf(row, one))) + across] : nearest;
+  const nearest = row.stops.reduce((best, stop) =>
+    Math.abs(stop.time - time) < Math.abs(best.time - time) ? stop : best,
+  );
+  const stop =
+    mark && across ? row.stops[row.stops.findIndex((one) => covers(mark, markOf(row, one))) + across] : nearest;
   if (!stop) return;
   reveal(rows.indexOf(row));
   choose(markOf(row, stop));
@@ -189,7 +197,9 @@ function walk(across, down) {
 
 /** @param {KeyboardEvent} event */
 function keyDown(event) {
-  const [across, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [0, 0];
+  const [across, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [
+    0, 0,
+  ];
   const { mark, sheet } = state;
   if (!sheet || (!across && !down)) return;
   event.preventDefault();
@@ -209,7 +219,8 @@ export function setUpRows() {
     showRows();
   });
   watch(["selected"], () => {
-    const isSelected = (/** @type {Row} */ row) => row.path !== undefined && state.sheet?.partPath(row.path) === state.selected;
+    const isSelected = (/** @type {Row} */ row) =>
+      row.path !== undefined && state.sheet?.partPath(row.path) === state.selected;
     reveal(rows.findLastIndex(isSelected));
   });
   watch(["mark"], showRows);

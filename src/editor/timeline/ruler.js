@@ -24,7 +24,8 @@ const span = () => wholeSpan() / view.zoom;
 export const xOf = (time) => MARGIN + ((time - view.start) / span()) * view.width;
 
 /** @type {(clientX: number) => number} */
-export const timeAt = (clientX) => view.start + ((clientX - ruler.getBoundingClientRect().left - MARGIN) / view.width) * span();
+export const timeAt = (clientX) =>
+  view.start + ((clientX - ruler.getBoundingClientRect().left - MARGIN) / view.width) * span();
 
 /** @type {(time: number) => boolean} */
 export const isInView = (time) => xOf(time) >= 0 && xOf(time) <= view.width + 2 * MARGIN;

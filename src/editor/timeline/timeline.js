@@ -1,15 +1,29 @@
 /** The timeline's buttons and fields. */
 
+import { documentOptions } from "../panels/library.js";
 import { editClip } from "../session/changes.js";
 import { open } from "../session/documents.js";
 import { state, watch } from "../session/state.js";
 import { showDialog } from "../ui/dialogs.js";
-import { button, byId, dialog, element, input, onClick, select, showOptions, showValue } from "../ui/dom.js";
+import {
+  button,
+  byId,
+  dialog,
+  element,
+  followPointer,
+  input,
+  onClick,
+  select,
+  showOptions,
+  showValue,
+} from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { addEvent, addKey, bake, deleteMark, easeMark } from "./keys.js";
 import { seekFrame, seekKey, setUpPlayback, togglePlaying } from "./playback.js";
 import { setUpRows, showRows } from "./rows.js";
 import { setUpRuler } from "./ruler.js";
+
+const SASH_STEP = 24;
 
 function showTime() {
   const { sheet, time } = state;
@@ -39,8 +53,7 @@ function showButtons() {
 async function editSettings() {
   const { sheet, clip, clipId, rigs } = state;
   if (!sheet || !clip) return;
-  const rigOptions = rigs.map(({ id }) => element("option", { value: id }, id));
-  showOptions(select("clip-rig"), [element("option", { value: "" }, "None"), ...rigOptions], clip.rig ?? "");
+  showOptions(select("clip-rig"), [element("option", { value: "" }, "None"), ...documentOptions(rigs)], clip.rig ?? "");
   showValue(input("clip-length"), sheet.length);
   showValue(input("clip-rate"), sheet.frameRate);
   input("clip-loop").checked = clip.loop ?? false;
@@ -57,7 +70,25 @@ async function editSettings() {
   if ((await editClip("Clip settings", [{ op: "set-clip", ...changes }])) && "rig" in changes) await open({ clipId });
 }
 
+/** The timeline's top edge sets its height. */
+function setUpSash() {
+  const sash = byId("sash");
+  const height = () => byId("rows").offsetHeight;
+  const resize = (/** @type {number} */ pixels) => byId("sheet").style.setProperty("--rows", `${pixels}px`);
+  sash.addEventListener("pointerdown", (down) => {
+    const start = height();
+    followPointer(sash, down, ({ clientY }) => resize(start + down.clientY - clientY));
+  });
+  sash.addEventListener("keydown", ({ key }) =>
+    resize(height() + ({ ArrowUp: SASH_STEP, ArrowDown: -SASH_STEP }[key] ?? 0)),
+  );
+  new ResizeObserver(() => (sash.ariaValueNow = String(Math.round((100 * height()) / innerHeight)))).observe(
+    byId("rows"),
+  );
+}
+
 export function setUpTimeline() {
+  setUpSash();
   setUpPlayback();
   setUpRows();
   setUpRuler(showRows);

@@ -9,7 +9,9 @@ import { byId, dialog, input } from "./dom.js";
 export function showDialog(box) {
   box.returnValue = "";
   box.showModal();
-  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "ok"), { once: true }));
+  return new Promise((resolve) =>
+    box.addEventListener("close", () => resolve(box.returnValue === "ok"), { once: true }),
+  );
 }
 
 /**

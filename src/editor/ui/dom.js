@@ -93,7 +93,8 @@ export function trackTyping() {
  * @param {string} value
  */
 export function showOptions(list, options, value) {
-  const same = options.length === list.children.length && options.every((one, at) => one.isEqualNode(list.children[at]));
+  const same =
+    options.length === list.children.length && options.every((one, at) => one.isEqualNode(list.children[at]));
   if (!same) list.replaceChildren(...options);
   list.value = value;
 }

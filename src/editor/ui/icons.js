@@ -40,7 +40,11 @@ const PATHS = {
 
 /** @param {string} name */
 export function icon(name) {
-  return shape("svg", { class: "icon", viewBox: "0 0 20 20", "aria-hidden": "true" }, shape("path", { d: PATHS[name] }));
+  return shape(
+    "svg",
+    { class: "icon", viewBox: "0 0 20 20", "aria-hidden": "true" },
+    shape("path", { d: PATHS[name] }),
+  );
 }
 
 /**
