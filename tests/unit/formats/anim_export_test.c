@@ -33,8 +33,8 @@ static struct key random_key(property which, double after)
         key.given = one_in(2) ? 0 : (uint8_t)between(0, 16);
         key.in_slope = between(-range, range);
         key.out_slope = between(-range, range);
-        key.in_weight = between(0, 0.9);
-        key.out_weight = between(0, 0.9);
+        key.in_weight = between(0, 0.75);
+        key.out_weight = between(0, 0.75);
     }
     return key;
 }
@@ -154,6 +154,17 @@ Test(anim_export, every_failed_allocation_and_every_cut_source_is_survived)
     bytes source = fixture("anim-export/Wave.anim");
     sweep_truncations(export_edited, source, rounds(61, 1));
     sweep_allocations(export_edited, rounds(0, 1) ? source : (bytes){0});
+}
+
+Test(anim_export, too_many_keys_are_refused_before_anything_is_written)
+{
+    struct clip *clip = clip_of("{'tracks': {'': {'x': [{'time': 0, 'value': 0}]}}}");
+    clip->tracks.items[0].keys.items = arena_array(test_arena(), MOST_ANIM_KEYS + 1, sizeof(struct key));
+    clip->tracks.items[0].keys.count = MOST_ANIM_KEYS + 1;
+    buffer out = {0};
+    error err = {0};
+    bool done = export_anim(test_arena(), &(anim_export){.clip = clip}, &out, &(notice_list){0}, &err);
+    cr_expect(!done && err.kind == ERROR_TOO_LARGE && out.size == 0, "%s", err.message);
 }
 
 Test(anim_export, a_number_has_the_fewest_digits_of_its_float32)

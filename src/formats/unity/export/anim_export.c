@@ -159,9 +159,23 @@ static bool open_source(struct export_job *job, error *err)
     return true;
 }
 
+static bool check_size(const struct export_job *job, error *err)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->targets.count; i++) {
+        const struct target *target = &job->targets.items[i];
+        for (property which = 0; which < PROPERTY_COUNT; which++)
+            if (target->tracks[which] && target->edited & PROPERTY_BIT(which))
+                count += target->tracks[which]->keys.count;
+    }
+    return count <= MOST_ANIM_KEYS ||
+           fail(err, ERROR_TOO_LARGE, "its new and edited tracks have %zu keys, and a .anim takes %d; split the clip",
+                count, MOST_ANIM_KEYS);
+}
+
 static bool run_job(struct export_job *job, buffer *out, error *err)
 {
-    if (!open_source(job, err) || !find_targets(job, err))
+    if (!open_source(job, err) || !find_targets(job, err) || !check_size(job, err))
         return false;
     for (size_t i = 0; i < job->targets.count; i++)
         if (!rewrite_target(job, &job->targets.items[i], err))

@@ -5,6 +5,9 @@
 #include "base/notice.h"
 #include "model/clip.h"
 
+/* Keys in the tracks that were made or edited here. With its editor curves, each takes about a kilobyte. */
+#define MOST_ANIM_KEYS 250000
+
 typedef struct {
     const struct clip *clip;
     const struct rig *rig;          /* or NULL; gives sprites, and what a new curve needs beyond its track */

@@ -131,7 +131,10 @@ static void write_field(buffer *out, const char *name, const double *numbers, si
     buffer_text(out, ": ");
     for (size_t i = 0; i < count; i++) {
         buffer_text(out, count > 1 ? leads[i] : "");
-        yaml_float(out, numbers[i]);
+        if (numbers[i] == THIRD) /* nearly every weight, and slow to print */
+            buffer_text(out, "0.33333334");
+        else
+            yaml_float(out, numbers[i]);
     }
     buffer_text(out, count > 1 ? "}\n" : "\n");
 }
