@@ -71,28 +71,39 @@ static bool part_namesakes(struct arena *arena, destination *all, size_t count)
     return true;
 }
 
+/* --name stands for a folder's name, or goes in front of it when there are several. Loose files beside one Unity
+ * project share its name, as they do in an archive. */
+static bool apply_name(const struct importing *importing, destination *all)
+{
+    const struct survey *survey = &importing->survey;
+    const char *first[2] = {NULL, NULL};
+    bool several[2] = {false, false};
+    for (size_t i = 0; i < survey->projects.count; i++) {
+        bool is_unity = survey->projects.items[i].project->is_unity;
+        first[is_unity] = first[is_unity] ? first[is_unity] : all[i].name;
+        several[is_unity] |= !text_equal(first[is_unity], all[i].name);
+    }
+    for (size_t i = 0; i < survey->projects.count; i++) {
+        all[i].name = several[survey->projects.items[i].project->is_unity]
+                          ? arena_format(importing->arena, "%s/%s", importing->name, all[i].name)
+                          : importing->name;
+        if (!all[i].name)
+            return false;
+    }
+    return true;
+}
+
 static destination *find_destinations(const struct importing *importing)
 {
     struct arena *arena = importing->arena;
     size_t count = importing->survey.projects.count;
     destination *all = arena_array(arena, count, sizeof *all);
-    size_t unity_count = 0;
     for (size_t i = 0; all && i < count; i++) {
         all[i] = own_destination(arena, &importing->survey.projects.items[i]);
-        unity_count += importing->survey.projects.items[i].project->is_unity;
         if (!all[i].name)
             return NULL;
     }
-    if (!all || !part_namesakes(arena, all, count))
-        return NULL;
-    for (size_t i = 0; importing->name && i < count; i++) {
-        bool is_unity = importing->survey.projects.items[i].project->is_unity;
-        bool alone = (is_unity ? unity_count : count - unity_count) == 1;
-        all[i].name = alone ? importing->name : arena_format(arena, "%s/%s", importing->name, all[i].name);
-        if (!all[i].name)
-            return NULL;
-    }
-    return all;
+    return all && part_namesakes(arena, all, count) && (!importing->name || apply_name(importing, all)) ? all : NULL;
 }
 
 static bool send_parcel(struct importing *importing, struct arena *arena, const struct parcel *parcel,

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codec/writer.h"
 #include "formats/archive/archive.h"
+#include "formats/archive/entry_name.h"
 #include "formats/catalog.h"
 #include "formats/file_kind.h"
 #include "formats/images/images.h"
@@ -21,12 +22,14 @@ struct packing {
     size_t size;
 };
 
-/* What lies above the archive's top goes beside `referrer`, where a sheet's reader looks next. */
+/* Spelt as the daemon will spell it. What lies above the archive's top goes beside `referrer`, where a sheet's reader
+ * looks next. */
 static const char *archive_path(const struct packing *packing, const char *path, const char *referrer)
 {
-    char *full = text_join(packing->arena, packing->options->prefix, path);
-    if (!full || is_folder_path(full) || !text_starts_with(path_normalise(full), "../"))
-        return full;
+    const char *joined = text_join(packing->arena, packing->options->prefix, path);
+    char *full = joined ? entry_name_clean(packing->arena, bytes_of(joined), false) : NULL;
+    if (!full || !text_starts_with(path_normalise(full), "../"))
+        return is_folder_path(path) ? as_folder(packing->arena, full) : full;
     if (referrer)
         return text_join(packing->arena, folder_of(packing->arena, archive_path(packing, referrer, NULL)),
                          last_name(full));
@@ -81,7 +84,9 @@ static bool pack_pictures(struct packing *packing, const char *path, const sprit
 
 static bool pack_sheet(struct packing *packing, const char *path, const asset_list *assets, error *err)
 {
-    if (!mark_imported(packing, path, err) || (!is_folder_path(path) && !pack_file(packing, path, NULL, err)))
+    const char *meta = text_join(packing->arena, path, ".meta");
+    if (!mark_imported(packing, path, err) ||
+        !(is_folder_path(path) || (pack_file(packing, path, NULL, err) && pack_file(packing, meta, NULL, err))))
         return false;
     for (size_t i = 0; i < assets->count; i++) {
         const struct asset *asset = &assets->items[i];

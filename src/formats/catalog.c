@@ -81,7 +81,7 @@ static bool pictures_are_taken(const struct source *source, const char *folder)
             return true;
         size_t stem = strlen(path) - strlen("json");
         if (file_kind_of(path) == FILE_JSON && strncmp(path, next, stem) == 0 && file_kind_of(next) == FILE_PICTURE &&
-            is_digit(stem > 1 ? path[stem - 2] : ' '))
+            stem > 1 && is_digit(path[stem - 2]))
             return true;
     }
     return false;

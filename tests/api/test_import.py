@@ -47,7 +47,7 @@ PACKERS = {
     "code-page": lambda files: with_legacy_name(files, "cp437"),
     "unflagged-utf-8": lambda files: zipped({path.replace("ê", "~~"): text for path, text in files.items()}).replace(
         b"T~~te", "Tête".encode()),
-    "macos": lambda files: zipped(files | {"__MACOSX/Assets/._Tête.anim": b"\0\5\x16\7", "Assets/._Hero.prefab": b"\0"}),
+    "macos": lambda files: zipped(files | {"__MACOSX/Assets/._Tête.anim": b"\0\5", "Assets/._Hero.prefab": b"\0"}),
     "tar": tarred,
     "dotted-tar": lambda files: tarred(under("./", files), format=tarfile.GNU_FORMAT),
     "latin-1-tar": lambda files: tarred(files, format=tarfile.GNU_FORMAT, encoding="latin-1"),
@@ -102,7 +102,8 @@ def test_each_project_has_a_name_and_guids_of_its_own(api, folders, name, prefix
 
 
 def test_a_folder_called_assets_or_library_inside_a_project_is_an_ordinary_one(api):
-    files = {path.replace("Clips/", "Pack/Assets/").replace("Art/", "Library/"): text for path, text in project().items()}
+    files = {path.replace("Clips/", "Pack/Assets/").replace("Art/", "Library/"): text
+             for path, text in project().items()}
     reply = api.post("/v1/imports", zipped(files), project="nested")
     assert landing(api, reply["clips"][1]["id"])["index"] == 1
     assert reply["clips"][1]["id"] == "nested/Pack/Assets/Walk.anim"

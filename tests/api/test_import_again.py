@@ -22,7 +22,8 @@ class Game:
 
     def __init__(self, api, name):
         self.api, self.name = api, name
-        self.walk, self.hero = "/v1/clips/" + quote(name + "/Clips/Walk.anim"), "/v1/rigs/" + quote(name + "/Hero.prefab")
+        self.walk = "/v1/clips/" + quote(name + "/Clips/Walk.anim")
+        self.hero = "/v1/rigs/" + quote(name + "/Hero.prefab")
         self.send(project())
 
     def send(self, files, **query):

@@ -29,7 +29,8 @@ IMPORT_SWITCHES = """mipMapMode enableMipMap sRGBTexture linearTexture fadeOut b
     ignoreMipmapLimit grayScaleToAlpha generateCubemap cubemapConvolution seamlessCubemap textureFormat filterMode aniso
     mipBias wrapU wrapV wrapW nPOTScale lightmap compressionQuality spriteExtrude spriteMeshType alphaUsage
     spriteGenerateFallbackPhysicsShape alphaIsTransparency spriteTessellationDetail singleChannelComponent flipbookRows
-    flipbookColumns maxTextureSizeSet compressionQualitySet textureFormatSet ignorePngGamma applyGammaDecoding""".split()
+    flipbookColumns maxTextureSizeSet compressionQualitySet textureFormatSet ignorePngGamma
+    applyGammaDecoding""".split()
 PLATFORM_SWITCHES = """maxTextureSize resizeAlgorithm textureFormat textureCompression compressionQuality overridden
     crunchedCompression allowsAlphaSplitting ignorePlatformSupport androidETC2FallbackOverride
     forceMaximumCompressionQuality_BC6H_BC7""".split()

@@ -1,5 +1,6 @@
 """splitpin import."""
 import contextlib
+import hashlib
 import http.server
 import io
 import json
@@ -12,7 +13,7 @@ import threading
 
 import pytest
 
-from bench.unity_project import guid_of, picture_meta, png
+from bench.unity_project import guid_of, picture_meta, plain_meta, png
 from support.client import quote
 from support.daemon import Daemon
 from support.program import BINARY, PATIENCE, environment, splitpin
@@ -109,6 +110,30 @@ def test_loose_files_of_different_folders_never_share_an_id(server, tmp_path):
     assert set(imported(server, tmp_path / "a/sprites").values()) == {"unchanged"}
     assert list(imported(server, "art/run", "art/sprites", cwd=tmp_path / "repo")) == [
         "repo/art/run", "repo/art/sprites/blob.ase/hop"]
+    assert list(imported(server, "run", "sprites", "--name", "ours", cwd=tmp_path / "repo/art"))[0] == "ours/art/run"
+
+
+def test_a_sheet_in_a_unity_project_keeps_its_id_when_moved(server, game):
+    files = {"blob.ase": blob_sprite(tags=["hop"]), "blob.ase.meta": plain_meta(guid_of("blob"))}
+    for folder, status in (("Assets/Here/", "created"), ("Assets/There/", "updated")):
+        write_files(game, under(folder, files))
+        assert imported(server, game / folder) == {f"{game.name}/Here/blob.ase/hop": status}
+
+
+def test_awkward_file_names_are_imported(server, tmp_path):
+    names = [os.fsdecode(b"t\xeate.ase"), "back\\slash.ase", "tab\t & #.ase"]
+    write_files(tmp_path, dict.fromkeys(names, blob_sprite(tags=["hop"])))
+    assert list(imported(server, tmp_path, "--name", "odd")) == [
+        "odd/back/slash.ase/hop", "odd/tab_ & #.ase/hop", "odd/tête.ase/hop"]
+
+
+def test_our_own_documents_import_with_their_rig_and_pictures(server, tmp_path):
+    image = hashlib.sha256(png(5, 5)).hexdigest()
+    rig = {"parts": [{"path": "A", "sprite": "a"}], "sprites": {"a": {"size": [5, 5], "image": image}}}
+    write_files(tmp_path, {"r.rig.json": json.dumps(rig), "c.clip.json": '{"rig": "r"}', "a.png": png(5, 5)})
+    assert list(imported(server, tmp_path / "c.clip.json", "--name", "own")) == ["own/r.rig.json", "own/c.clip.json"]
+    assert server.api.get("/v1/clips/own%2Fc.clip.json")["rig"] == "own/r.rig.json"
+    assert server.api.get("/v1/images/" + image).body == png(5, 5)
 
 
 def test_projects_of_one_name_are_told_apart(server, tmp_path):

@@ -110,7 +110,8 @@ def test_rig_is_a_file_or_a_name(game):
 
 def test_numbered_pictures_count_only_in_a_named_folder_outside_unity(game, tmp_path):
     frames = {f"run/{number}.png": png(1, 40 * number) for number in (1, 2)}
-    write_files(tmp_path, under("art/", frames | {"blob.ase": blob_sprite(tags=["hop"])}) | under("Game/Assets/", frames))
+    write_files(tmp_path, under("art/", frames | {"blob.ase": blob_sprite(tags=["hop"])}))
+    write_files(game / "Assets", frames)
     assert [(row["source"], row["name"], row["index"]) for row in rows("art/run", cwd=tmp_path)] == [
         ("art/run", "run", 1)]
     assert [row["name"] for row in rows("art", "Game/Assets/run", cwd=tmp_path)] == ["hop"]

@@ -9,10 +9,12 @@
 #include "os/threads.h"
 
 #define NAMING_DIGITS 8
+#define MOST_IMPORT_THREADS 4 /* each has a memory budget of its own */
 
 void run_beside_drags(size_t count, parallel_task *task, void *context)
 {
-    run_on_threads(core_count() > 1 ? core_count() / 2 : 1, count, task, context);
+    size_t half = core_count() / 2;
+    run_on_threads(half < MOST_IMPORT_THREADS ? half : MOST_IMPORT_THREADS, count, task, context);
 }
 
 static bool read_query(struct call *call, import_options *options, const char **name, error *err)

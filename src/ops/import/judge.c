@@ -36,7 +36,7 @@ static bool content_of(struct arena *arena, const struct rig *rig, const struct 
         struct clip bare = *clip;
         bare.origin = (origin){0};
         write_clip(&json, NULL, &bare);
-    } else {
+    } else if (rig) {
         struct rig bare = *rig;
         bare.origin = (origin){0};
         write_rig(&json, NULL, &bare);

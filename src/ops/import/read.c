@@ -146,22 +146,33 @@ static const char *project_name(struct import *import, const struct project *pro
     return name && given ? arena_format(import->arena, "%s/%s", given, name) : name;
 }
 
+/* `*guid` is NULL unless the source's file at `index`, which may be NOT_FOUND, is a .meta that gives one. */
+static bool read_guid(struct arena *arena, const struct source *source, size_t index, const char **guid, error *err)
+{
+    static const char label[] = "guid: ";
+    bytes head;
+    *guid = NULL;
+    if (index == NOT_FOUND || !text_ends_with(source->paths[index], ".meta"))
+        return true;
+    if (!source->read(source, index, META_HEAD, arena, &head, err))
+        return false;
+    const char *mark = memmem(head.data, head.size, label, strlen(label));
+    size_t at = mark ? (size_t)(mark - head.data) + strlen(label) : head.size;
+    char text[GUID_SIZE + 1];
+    if (head.size - at < GUID_SIZE || !guid_read((bytes){head.data + at, GUID_SIZE}, text))
+        return true;
+    *guid = arena_text(arena, text);
+    return *guid || fail_memory(err);
+}
+
 static bool note_guids(struct arena *arena, struct upload_project *project, error *err)
 {
     const struct source *source = &project->project->source;
     for (size_t i = 0; i < source->path_count; i++) {
-        bytes head;
-        if (!text_ends_with(source->paths[i], ".meta"))
-            continue;
-        if (!source->read(source, i, META_HEAD, arena, &head, err))
+        const char *guid;
+        if (!read_guid(arena, source, i, &guid, err))
             return false;
-        const char *mark = memmem(head.data, head.size, "guid: ", strlen("guid: "));
-        size_t at = mark ? (size_t)(mark - head.data) + strlen("guid: ") : head.size;
-        char guid[GUID_SIZE + 1];
-        if (head.size - at < GUID_SIZE || !guid_read((bytes){head.data + at, GUID_SIZE}, guid))
-            continue;
-        const char *kept = arena_text(arena, guid);
-        if (!kept || !text_map_put(arena, &project->guids, kept, i))
+        if (guid && !text_map_put(arena, &project->guids, guid, i))
             return fail_memory(err);
     }
     return true;
@@ -196,23 +207,29 @@ static bool add_arrivals(struct project_reading *from, size_t index, error *err)
     const char *path = from->paths.items[index];
     const char *source = without_slash(import->arena, text_join(import->arena, from->project->project->folder, path));
     const char *in_project = without_slash(import->arena, path);
-    if (!source || !in_project || (reading->outcome != CATALOG_READ && !reading->failure))
+    const char *meta = text_join(import->arena, in_project, ".meta"), *guid;
+    if (!source || !meta || (reading->outcome != CATALOG_READ && !reading->failure))
         return fail_memory(err);
     if (reading->outcome == CATALOG_BROKEN)
         return add_remark(import, &import->errors, (remark){source, "unreadable", reading->failure->message}, err);
+    /* Unity gives a sheet a guid too, which follows it when it is moved. */
+    const struct source *files = &from->project->project->source;
+    if (!read_guid(import->arena, files, source_find(files, meta), &guid, err))
+        return false;
 
     for (size_t i = 0; i < reading->assets.count; i++) {
         const struct asset *asset = &reading->assets.items[i];
         struct arrival *arrival = list_add(import->arena, &import->arrivals);
         if (!arrival || (asset->clip && !note_deleted_sprites(import->arena, asset->clip, from->project)))
             return fail_memory(err);
-        *arrival = (struct arrival){.kind = asset->clip ? DOCUMENT_CLIP : DOCUMENT_RIG,
-                                    .project = from->project,
-                                    .source = source,
-                                    .asset = *asset,
-                                    .original = reading->original,
-                                    .origin = {from->project->name, in_project, asset->guid, asset->tag, asset->format},
-                                    .joined = NOT_FOUND};
+        *arrival = (struct arrival){
+            .kind = asset->clip ? DOCUMENT_CLIP : DOCUMENT_RIG,
+            .project = from->project,
+            .source = source,
+            .asset = *asset,
+            .original = reading->original,
+            .origin = {from->project->name, in_project, asset->guid ? asset->guid : guid, asset->tag, asset->format},
+            .joined = NOT_FOUND};
     }
     return true;
 }
