@@ -71,6 +71,13 @@ def test_tags_play_in_all_four_directions_from_a_file_and_from_its_export(tmp_pa
             assert row["normalizedTime"] == pytest.approx(starts[-2] / starts[-1])
 
 
+def test_frames_that_fill_more_than_one_page_keep_their_pixels(tmp_path):
+    frames = [[ase.layer(), ase.cel([[RED]])], [ase.link(0, at=(0, 5))], [ase.link(0, at=(0, 2799))]]
+    (tmp_path / "a.ase").write_bytes(ase.sprite((2800, 2800), frames))
+    [row] = landing(tmp_path, "--measure", "pixels", "--edge", "top", *IN_PIXELS)
+    assert column(row, "edge") == [0, -5, -2799]
+
+
 def test_the_slice_called_pivot_gives_the_pivot_from_each_key_on(tmp_path):
     keys = [(1, (2, 2, 4, 4), (1, 4)), (2, (0, 0, 0, 0), (0, 0)), (3, (2, 0, 4, 4), (1, 3))]
     slices = {"hand": [(0, (0, 0, 1, 1), (0, 0))], "Pivot": keys}

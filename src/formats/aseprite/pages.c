@@ -4,15 +4,16 @@
 
 #define PAGE_PIXELS ((size_t)4096 * 4096)
 
+/* But never 0. */
 static size_t at_most(size_t count, size_t most)
 {
-    return count < most ? count : most;
+    size_t lesser = count < most ? count : most;
+    return lesser ? lesser : 1;
 }
 
 static size_t frames_a_page(const ase_document *document)
 {
-    size_t frames = at_most(PAGE_PIXELS / (document->width * document->height), document->frames.count);
-    return frames ? frames : 1;
+    return at_most(PAGE_PIXELS / (document->width * document->height), document->frames.count);
 }
 
 /* As near square as may be, since browsers and engines limit a picture's sides. */
