@@ -116,8 +116,8 @@ bool admit_request(struct request *request, error *err)
     const struct guard *guard = &request->server->guard;
     struct request_headers *headers = &request->headers;
     MHD_get_connection_values_n(request->connection->handle, MHD_HEADER_KIND, note_header, headers);
-    const char *mark = strchrnul(request->target, '?');
-    bytes path = {request->target, (size_t)(mark - request->target)};
+    const char *mark = strchrnul(request->target.data, '?');
+    bytes path = {request->target.data, (size_t)(mark - request->target.data)};
     request->method = method_named(request->method_name);
     request->match = find_route(request->method, path);
     const struct route *route = request->match.route;

@@ -110,7 +110,7 @@ bool show_metrics(struct call *call, error *err)
     library_figures stored = library_measure(call->library);
     write_gauge(out, "connections", "Open connections.", connections_count(server->connections));
     write_gauge(out, "listeners", "Open event streams.", events_listeners(server->events));
-    write_gauge(out, "upload_bytes", "Bytes claimed by large request bodies.", server->upload_bytes);
+    write_gauge(out, "bytes_in_hand", "Bytes claimed by large bodies and replies.", server->bytes_in_hand);
     write_gauge(out, "cached_documents", "Parsed rigs and clips in memory.", stored.cached_documents);
     write_gauge(out, "cached_bytes", "The memory that they take.", stored.cached_bytes);
     write_gauge(out, "revision", "The latest revision.", (uint64_t)stored.revision);

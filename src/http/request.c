@@ -21,7 +21,7 @@ void *request_begin(void *server, const char *target, struct MHD_Connection *han
     if (!request)
         return NULL;
     struct arena *arena = request->call.arena ? request->call.arena : arena_create(MOST_REQUEST_MEMORY);
-    buffer reply = request->call.reply, body = request->body;
+    buffer reply = request->call.reply, body = request->body, text = request->target;
     memset(request, 0, offsetof(struct request, failure));
     request->server = server;
     request->connection = connection;
@@ -29,33 +29,40 @@ void *request_begin(void *server, const char *target, struct MHD_Connection *han
     request->call.library = request->server->service->library;
     request->call.arena = arena;
     request->call.reply = reply;
-    request->target = arena ? arena_text(arena, target) : NULL;
-    return request->target ? request : NULL;
+    request->target = (buffer){text.data, 0, text.capacity};
+    buffer_add(&request->target, target, strlen(target) + 1);
+    return arena && !request->target.failed ? request : NULL;
 }
 
 static void release_body(struct request *request)
 {
     if (request->reserved)
-        request->server->upload_bytes -= request->reserved;
+        request->server->bytes_in_hand -= request->reserved;
     request->reserved = 0;
     request->body.size = 0;
     if (request->body.capacity > SMALL_BODY || request->body.failed)
         buffer_free(&request->body);
 }
 
-/* Claims room for a body of `size` bytes. */
+/* Raises this request's claim on the server's memory to `size`. */
+static bool reserve(struct request *request, size_t size, error *err)
+{
+    if (size <= SMALL_BODY || size <= request->reserved)
+        return true;
+    size_t more = size - request->reserved;
+    request->reserved = size;
+    return atomic_fetch_add(&request->server->bytes_in_hand, more) + more <= MOST_BYTES_IN_HAND ||
+           fail(err, ERROR_BUSY,
+                "the uploads and downloads in hand would pass %zu MiB; try again when one has finished",
+                MOST_BYTES_IN_HAND / MIB);
+}
+
 static bool reserve_body(struct request *request, size_t size, error *err)
 {
     if (size > request->most_body)
         return fail(err, ERROR_TOO_LARGE, "the body of this request may have at most %zu MiB",
                     request->most_body / MIB);
-    if (size <= SMALL_BODY || size <= request->reserved)
-        return true;
-    size_t more = size - request->reserved;
-    request->reserved = size;
-    return atomic_fetch_add(&request->server->upload_bytes, more) + more <= MOST_UPLOAD_BYTES_IN_HAND ||
-           fail(err, ERROR_BUSY, "the uploads in hand would pass %zu MiB together; try again when one has finished",
-                MOST_UPLOAD_BYTES_IN_HAND / MIB);
+    return reserve(request, size, err);
 }
 
 static void refuse(struct request *request)
@@ -75,7 +82,13 @@ static enum MHD_Result answer(struct request *request)
     double since = request->phase == PHASE_WORKING || request->received > SMALL_BODY ? clock_seconds() : request->began;
     request->phase = PHASE_ANSWERED;
     allow_time_for(request, since, request->call.reply.size);
-    return respond(request);
+    struct MHD_Response *response = request->response ? request->response : make_response(request);
+    request->response = NULL;
+    if (!response)
+        return MHD_NO;
+    enum MHD_Result queued = MHD_queue_response(request->connection->handle, request->status, response);
+    MHD_destroy_response(response);
+    return queued;
 }
 
 static enum MHD_Result take_headers(struct request *request, const char *method)
@@ -125,14 +138,25 @@ static void run_operation(struct request *request)
     call->body = buffer_bytes(&request->body);
     request->has_failed = !((!request->body.failed || fail_memory(err)) && request->match.route->run(call, err) &&
                             (!call->reply.failed || fail_memory(err)));
+    if (request->has_failed && err->kind == ERROR_WOULD_BLOCK)
+        return;
+    release_body(request);
+    /* A write has happened by now, so its reply is never held back. */
+    if (!request->has_failed && request->match.route->access != ACCESS_WRITE &&
+        !reserve(request, call->reply.size, err))
+        refuse(request);
 }
 
+/* All but the reply is freed here: on the HTTP thread that would delay drags, and a slow reader would hold on to it. */
 static void run_on_worker(void *context)
 {
     struct request *request = context;
     request->call.may_block = true;
     request->call.reply.size = 0;
     run_operation(request);
+    request->response = make_response(request);
+    if (request->response)
+        arena_reset(request->call.arena);
     MHD_resume_connection(request->connection->handle);
 }
 
@@ -193,7 +217,7 @@ static void log_request(const struct request *request, double seconds)
     format_timestamp(clock_unix_ms(), time);
     buffer line = {0};
     buffer_format(&line, "%s %s ", time, request->method < METHOD_OTHER ? method_names[request->method] : "OTHER");
-    for (const char *at = request->target; *at && *at != '?'; at++)
+    for (const char *at = request->target.data; *at && *at != '?'; at++)
         buffer_format(&line, *at > ' ' && *at <= '~' ? "%c" : "%%%02X", (unsigned char)*at);
     buffer_format(&line, " %u %zu %.3fms\n", request->status, request->call.reply.size, seconds * 1000);
     fwrite(buffer_bytes(&line).data, 1, line.size, stderr);
@@ -212,6 +236,9 @@ static void clear_request(struct request *request)
     if (request->stream)
         events_close(request->stream);
     request->stream = NULL;
+    if (request->response)
+        MHD_destroy_response(request->response);
+    request->response = NULL;
     release_body(request);
     request->call.reply.size = 0;
     if (request->call.reply.capacity > SMALL_BODY || request->call.reply.failed)
@@ -242,6 +269,7 @@ void request_free(struct request *request)
     if (!request)
         return;
     clear_request(request);
+    buffer_free(&request->target);
     buffer_free(&request->body);
     buffer_free(&request->call.reply);
     arena_destroy(request->call.arena);

@@ -4,7 +4,7 @@
 #include "http/connections.h"
 #include "http/server.h"
 
-#define MOST_UPLOAD_BYTES_IN_HAND (1024 * MIB)
+#define MOST_BYTES_IN_HAND (1024 * MIB) /* of large bodies and replies together */
 
 /* Each is NULL when it was not sent. */
 struct request_headers {
@@ -25,7 +25,7 @@ struct request {
 
     const char *method_name;
     http_method method;
-    const char *target; /* the path and query, as sent */
+    buffer target; /* the path and query, as sent; NUL-terminated */
     struct request_headers headers;
     struct route_match match;
     bool origin_is_allowed;
@@ -33,9 +33,10 @@ struct request {
 
     buffer body;
     size_t received, most_body;
-    size_t reserved; /* of the server's upload_bytes */
+    size_t reserved; /* of the server's bytes_in_hand */
 
     struct job job;
+    struct MHD_Response *response; /* made by a worker, and not yet queued */
     struct listener_stream *stream;
     unsigned status; /* 0 until it is answered */
     bool has_failed;
@@ -59,5 +60,5 @@ void request_free(struct request *request);
 void request_let_go(struct request *request);
 /* Reads the headers and the URL, finds the route and asks the guard. */
 bool admit_request(struct request *request, error *err);
-/* Queues the call's reply, or the problem. */
-enum MHD_Result respond(struct request *request);
+/* The call's reply, or the problem; it sets `status`. The result borrows `call.reply`, and nothing from the arena. */
+struct MHD_Response *make_response(struct request *request);

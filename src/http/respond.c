@@ -113,7 +113,7 @@ static void add_reply_headers(const struct call *call, struct MHD_Response *resp
         add_download_header(response, call->file_name);
 }
 
-enum MHD_Result respond(struct request *request)
+struct MHD_Response *make_response(struct request *request)
 {
     struct call *call = &request->call;
     bool is_preflight = !request->has_failed && !request->match.route;
@@ -125,7 +125,7 @@ enum MHD_Result respond(struct request *request)
         request->stream ? events_response(request->stream)
                         : MHD_create_response_from_buffer(call->reply.size, call->reply.data, MHD_RESPMEM_PERSISTENT);
     if (!response)
-        return MHD_NO;
+        return NULL;
     if (request->has_failed)
         add_problem_headers(request, response);
     else if (is_preflight)
@@ -139,7 +139,5 @@ enum MHD_Result respond(struct request *request)
     }
     if (request->server->stopping || request->connection->is_surplus)
         MHD_add_response_header(response, "Connection", "close");
-    enum MHD_Result queued = MHD_queue_response(request->connection->handle, request->status, response);
-    MHD_destroy_response(response);
-    return queued;
+    return response;
 }

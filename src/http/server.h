@@ -18,7 +18,7 @@ struct server {
     struct connections *connections;
     struct events *events;
     struct metrics *metrics;
-    atomic_size_t requests_in_hand, upload_bytes;
+    atomic_size_t requests_in_hand, bytes_in_hand;
     atomic_bool stopping;
 };
 

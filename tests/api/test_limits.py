@@ -33,21 +33,34 @@ def test_a_chunked_body_is_limited_too(daemon, api):
             connection.sendall(b"%x\r\n%s\r\n" % (MIB, b" " * MIB))
         connection.sendall(b"0\r\n\r\n")
         assert read_reply(connection).status == 413
-    assert gauge(api, "upload_bytes") == 0
+    assert gauge(api, "bytes_in_hand") == 0
 
 
 def test_large_uploads_share_one_total(daemon, api):
     uploads = [connect(daemon.port) for _ in range(3)]
     for upload in uploads[:2]:
         upload.sendall(head("POST", "/v1/imports", Content_Length=500 * MIB))
-    wait_until(lambda: gauge(api, "upload_bytes") == 1000 * MIB)
+    wait_until(lambda: gauge(api, "bytes_in_hand") == 1000 * MIB)
     uploads[2].sendall(head("POST", "/v1/imports", Content_Length=500 * MIB, Expect="100-continue"))
     reply = read_reply(uploads[2])
     assert (reply.status, reply.headers["Retry-After"]) == (503, "1")
     api.put("/v1/rigs/arm", ARM)
     for upload in uploads:
         upload.close()
-    wait_until(lambda: gauge(api, "upload_bytes") == 0)
+    wait_until(lambda: gauge(api, "bytes_in_hand") == 0)
+
+
+def test_a_download_counts_towards_that_total(daemon, api):
+    api.put("/v1/rigs/big", {**ARM, "meta": "x" * MIB})
+    uploads = [connect(daemon.port) for _ in range(2)]
+    for upload in uploads:
+        upload.sendall(head("POST", "/v1/imports", Content_Length=512 * MIB))
+    wait_until(lambda: gauge(api, "bytes_in_hand") == 1024 * MIB)
+    api.get("/v1/rigs/big", expect=503)
+    uploads.pop().close()
+    wait_until(lambda: gauge(api, "bytes_in_hand") == 512 * MIB)
+    api.get("/v1/rigs/big")
+    uploads.pop().close()
 
 
 @pytest.mark.skipif(not LONG, reason="takes a gigabyte; set SPLITPIN_LONG")
