@@ -1,7 +1,7 @@
 /* The bend solver: a smooth walk from the base pose; where that is stuck short of the best, walks from other poses. */
 #include "solve/posing/reach.h"
 
-#define BUCKLED 0.01 /* the slack, as a share of the length, from which a chain needs no help to buckle */
+#define BUCKLED 0.1 /* the slack, as a share of the length, from which a chain needs no help to buckle */
 #define RESTARTS 40
 #define RESTART_JOINTS 2000 /* long chains get fewer restarts: this many joints' worth */
 
@@ -15,7 +15,8 @@ static double straight_length(const struct chain *chain)
     return vec_length(affine_origin(frame));
 }
 
-/* A straight chain cannot shorten by a small turn of any joint, so one that must is first given an even curl. An arc
+/* A straight chain cannot shorten by a small turn of any joint, and a nearly straight one could fall either way. So one
+ * that must shorten is first given an even curl to its side. An arc
  * that turns by x in all is x^2 / 24 of its length shorter than the straight line. */
 static void buckle(struct chain *chain, vec2 target)
 {

@@ -10,7 +10,8 @@ struct stance_search *stance_search_create(struct arena *arena, leg_list *legs, 
 
 typedef struct {
     bool found;
-    vec2 shift; /* in the world */
+    vec2 shift;          /* in the world */
+    const leg *edges[2]; /* legs known to be at the edge of their reach there, or NULL */
 } stance;
 
 /* Searches with the legs as they are now carried. `known` is a stance that holds, with each leg's `stance` set for

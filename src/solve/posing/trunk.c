@@ -15,6 +15,7 @@ typedef struct {
     vec2 wanted;                 /* the shift */
     double spin;                 /* the answer so far, in radians; each leg's `stance` goes with it */
     vec2 shift;
+    const leg *edges[2];
 } trunk_drag;
 
 /* What turning the trunk does to the world below it. */
@@ -46,6 +47,7 @@ static bool try_spin(trunk_drag *drag, double spin, bool *found)
     if (best.found) {
         drag->spin = spin;
         drag->shift = best.shift;
+        memcpy(drag->edges, best.edges, sizeof best.edges);
     }
     return true;
 }
@@ -77,24 +79,36 @@ static bool place_trunk(trunk_drag *drag, double spin)
     return true;
 }
 
-/* The pins that hold the trunk back are those that would tear a little further on, and so are their limits. */
-static bool list_strained(trunk_drag *drag, double spin, leg *tried)
+/* Lists the leg's pin, and the limits that tell, if it would tear a nudge further on: by moving, or else by turning. */
+static bool list_if_strained(trunk_drag *drag, double spin, leg *tried, double nudge)
 {
     posing *job = drag->job;
     vec2 way = vec_sub(drag->wanted, drag->shift);
-    double left = vec_length(way), nudge = 1e5 * tried->slip;
-    vec2 further = left > NO_DRAG ? vec_add(drag->shift, vec_scale(way, fmin(1, nudge / left))) : drag->shift;
+    double left = vec_length(way), most = 1e5 * nudge * tried->slip, most_spin = 1e-4 * nudge;
+    vec2 further = left > NO_DRAG ? vec_add(drag->shift, vec_scale(way, fmin(1, most / left))) : drag->shift;
     bool tears = left > NO_DRAG && stretch_leg(tried, further) > tried->slip;
     if (!tears && drag->spin != spin) {
-        carry_leg(tried, spin_motion(drag, drag->spin + clamp(spin - drag->spin, -1e-4, 1e-4)));
+        carry_leg(tried, spin_motion(drag, drag->spin + clamp(spin - drag->spin, -most_spin, most_spin)));
         further = drag->shift;
         tears = stretch_leg(tried, further) > tried->slip;
     }
-    bool listed = !tears || (part_list_add(job->arena, &job->outcome->limited_by, tried->pin) &&
-                             list_limiting_joints(job->arena, &tried->chain, leg_target(tried, further),
-                                                  &job->outcome->limited_by));
-    carry_leg(tried, spin_motion(drag, drag->spin));
+    part_list *list = &job->outcome->limited_by;
+    bool listed =
+        !(tears || tried == drag->edges[0] || tried == drag->edges[1]) || part_list_add(job->arena, list, tried->pin);
+    listed = listed && (!tears || list_limiting_joints(job->arena, &tried->chain, leg_target(tried, further), list));
+    if (drag->spin != spin)
+        carry_leg(tried, spin_motion(drag, drag->spin));
     return listed;
+}
+
+/* Where no leg feels a small nudge, it is those that cannot go the whole way that hold the trunk back. */
+static bool list_strained(trunk_drag *drag, double spin)
+{
+    for (int pass = 0; pass < 2 && !drag->job->outcome->limited_by.count; pass++)
+        for (size_t i = 0; i < drag->pins.legs.count; i++)
+            if (!list_if_strained(drag, spin, &drag->pins.legs.items[i], pass ? INFINITY : 1))
+                return false;
+    return true;
 }
 
 static void take_stance(leg *standing)
@@ -200,9 +214,8 @@ static bool solve_over_pins(trunk_drag *drag, double spin, error *err)
     bool held_back = drag->spin != spin || vec_distance(drag->shift, drag->wanted) >= REACHED;
     if (spin != 0)
         carry_legs(drag, drag->spin);
-    for (size_t i = 0; held_back && i < drag->pins.legs.count; i++)
-        if (!list_strained(drag, spin, &drag->pins.legs.items[i]))
-            return fail_memory(err);
+    if (held_back && !list_strained(drag, spin))
+        return fail_memory(err);
 
     const part_state *base = job->local;
     if (drag->pins.nested.count && !(base = arena_copy(job->arena, job->local, job->rig->parts.count, sizeof *base)))

@@ -2,9 +2,11 @@
  * not pulled through it. Every step is a continuous function of the target, and so is the answer. */
 #include "solve/posing/reach.h"
 
-#define STRIDE 0.3   /* of the longest lever: the most that one step asks for */
-#define DAMPING 0.5  /* see chain_curvature */
-#define STALLED 0.01 /* a step that gains less than this share of what it asked for ends the walk */
+#define STRIDE 0.3     /* of the longest lever: the most that one step asks for */
+#define DAMPING 0.2    /* see chain_curvature */
+#define SUPPLENESS 1.5 /* see bias_towards_swinging */
+#define STALLED 0.001  /* a step that gains less than this share of what it asked for is idle */
+#define PATIENCE 8     /* this many idle steps in a row end the walk */
 #define MOST_STEPS 100
 #define MOST_FORCE_TRIES 24
 
@@ -66,13 +68,30 @@ static void choose_steps(struct chain *chain, vec2 move, double damping)
 }
 
 /* A pull on the tip alone takes slack out of wide curves and leaves the small wiggles, which then cost many steps and
- * make the chain flap. So a chain that must grow longer has all its bends shrunk alike. Slack goes as their square. */
-static void bias_towards_straight(struct chain *chain, double slack, double lengthening)
+ * make the chain flap. So when a chain must grow longer, every bone leans alike towards the line from its first joint
+ * to its tip. Slack goes as the square of the lean. */
+static void bias_towards_line(struct chain *chain, vec2 tip, vec2 outwards, double slack, double lengthening)
 {
-    double share = lengthening <= 0 ? 0 : lengthening >= slack ? 1 : 1 - sqrt(1 - lengthening / slack);
-    chain->joints[0].bias = 0;
-    for (size_t i = 1; i < chain->count; i++)
-        chain->joints[i].bias = share * (chain->joints[i].straight - chain->turns[i]);
+    double share = lengthening <= 0 ? 0 : lengthening >= slack ? 1 : 1 - sqrt(1 - lengthening / slack), above = 0;
+    for (size_t i = 0; i < chain->count; i++) {
+        joint *at = &chain->joints[i];
+        at->bias = 0;
+        if (share == 0 || at->length == 0)
+            continue;
+        vec2 bone = vec_sub(i + 1 < chain->count ? affine_origin(at[1].frame) : tip, affine_origin(at->frame));
+        double lean = share * vec_cross(bone, outwards) / at->length;
+        at->bias = at->hand * (lean - above);
+        above = lean;
+    }
+}
+
+/* A nearly straight chain has little curve to give. Were a swing spread along it, that curve would be swamped, and
+ * the side on which it came out again would hang on a hair. So the less slack there is, the more the first joint takes.
+ */
+static void bias_towards_swinging(struct chain *chain, double slack, double swing)
+{
+    double spread = SUPPLENESS * sqrt(fmax(slack, 0) / chain->length);
+    chain->joints[0].bias += spread < 1 ? (1 - spread) * swing : 0;
 }
 
 static double longest_lever(const struct chain *chain)
@@ -88,20 +107,24 @@ static double longest_lever(const struct chain *chain)
 vec2 walk_chain(struct chain *chain, vec2 target)
 {
     double goal = fmin(vec_length(target), chain->length), expected = INFINITY;
-    for (int steps = 0;; steps++) {
+    for (int steps = 0, idle = 0;; steps++) {
         vec2 tip = chain_measure(chain);
         double radius = vec_length(tip);
         vec2 bearing = radius > chain->precision ? tip : target;
-        vec2 way = {goal - radius, fmin(radius, goal) * turn_between(bearing, target)}; /* outwards, and round */
+        double swing = turn_between(bearing, target), remaining = vec_length((vec2){goal - radius, goal * swing});
+        vec2 way = {goal - radius, fmin(radius, goal) * swing}; /* outwards, and round */
         double left = vec_length(way), stride = fmin(left, STRIDE * longest_lever(chain));
-        if (stride <= chain->precision || left > expected || steps == MOST_STEPS)
+        idle = remaining > expected ? idle + 1 : 0;
+        if (stride <= chain->precision || idle == PATIENCE || steps == MOST_STEPS)
             return tip;
-        expected = steps < 2 ? INFINITY : left - STALLED * stride;
+        if (!idle)
+            expected = remaining - STALLED * stride;
 
         way = vec_scale(way, stride / left);
         vec2 outwards = vec_scale(bearing, 1 / vec_length(bearing));
         vec2 move = vec_add(vec_scale(outwards, way.x), vec_scale(vec_quarter_turned(outwards), way.y));
-        bias_towards_straight(chain, chain->length - radius, way.x);
+        bias_towards_line(chain, tip, outwards, chain->length - radius, way.x);
+        bias_towards_swinging(chain, chain->length - radius, way.y / fmax(radius, chain->precision));
         choose_steps(chain, move, DAMPING * stride * chain_curvature(chain));
         for (size_t i = 0; i < chain->count; i++) {
             const joint *at = &chain->joints[i];

@@ -248,7 +248,8 @@ static bool hides_jump(struct puppet *puppet, struct gesture gesture, point from
     return true;
 }
 
-void sweep_pointer(struct puppet *puppet, struct gesture gesture, point from, point to, size_t steps, sweep_figures *figures)
+void sweep_pointer(struct puppet *puppet, struct gesture gesture, point from, point to, size_t steps,
+                   sweep_figures *figures)
 {
     static stop stops[2];
     pose_at(puppet, gesture, from, &stops[0]);

@@ -67,4 +67,5 @@ typedef struct {
 } sweep_figures;
 
 /* Adds to `figures`. */
-void sweep_pointer(struct puppet *puppet, struct gesture gesture, point from, point to, size_t steps, sweep_figures *figures);
+void sweep_pointer(struct puppet *puppet, struct gesture gesture, point from, point to, size_t steps,
+                   sweep_figures *figures);

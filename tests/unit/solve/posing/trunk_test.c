@@ -61,7 +61,8 @@ static ring ring_of(const struct puppet *puppet, size_t hip, size_t foot)
     point from = locate(puppet, puppet->base, hip, 0, TRUNK), to = locate(puppet, puppet->base, foot, 0, TRUNK);
     double total = bone_total(puppet, puppet->base, hip, foot), longest = 0;
     for (size_t i = hip; i < foot; i++)
-        longest = fmax(longest, cabs(locate(puppet, puppet->base, i + 1, 0, TRUNK) - locate(puppet, puppet->base, i, 0, TRUNK)));
+        longest = fmax(longest,
+                       cabs(locate(puppet, puppet->base, i + 1, 0, TRUNK) - locate(puppet, puppet->base, i, 0, TRUNK)));
     return (ring){to - from, fmax(0, 2 * longest - total), total};
 }
 
@@ -124,7 +125,8 @@ static bool finds_nearer(struct puppet *puppet, point to, point place, bool anyw
 {
     double distance = cabs(place - to);
     for (size_t i = 0; i < rounds(6, 24); i++) {
-        point near = anywhere && i % 2 ? to + distance * uniform(0.5, 1) * random_direction() : place + 2e-3 * random_direction();
+        point near = anywhere && i % 2 ? to + distance * uniform(0.5, 1) * random_direction()
+                                       : place + 2e-3 * random_direction();
         point other = drag_trunk(puppet, near, 0);
         if (cabs(other - to) < distance - 1e-5 && (anywhere || cabs(other - place) < 3e-3))
             return true;
@@ -227,7 +229,8 @@ Test(trunk, moves_smoothly_over_legs_of_equal_bones)
         finish_puppet(puppet);
         sweep_pointer(puppet, drag_to(TRUNK, 0), uniform(-1, 1) - 0.5 * I, uniform(-3, 3) + 2 * I, 300, &figures);
     }
-    cr_log_info("trunk: %zu jumps in %zu steps; otherwise at most %.1f degrees a step", figures.jumps, figures.steps, figures.steepest);
+    cr_log_info("trunk: %zu jumps in %zu steps; otherwise at most %.1f degrees a step", figures.jumps, figures.steps,
+                figures.steepest);
     cr_expect_eq(figures.jumps, 0);
 }
 
