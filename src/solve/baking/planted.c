@@ -67,6 +67,16 @@ static bool moving_key_times(struct arena *arena, const clip_motion *motion, siz
     return sort_stable(arena, times->items, times->count, sizeof *times->items, compare_times);
 }
 
+/* A somersault or a windmill brings a foot back to its place without ever planting it. */
+static bool goes_round(const clip_motion *motion, size_t foot, const planted_span *span)
+{
+    const struct part *parts = motion->rig->parts.items;
+    for (size_t at = parts[foot].parent; at != NO_PART; at = parts[at].parent)
+        if (fabs(motion_state(motion, at, span->end).rotation - motion_state(motion, at, span->start).rotation) > 270)
+            return true;
+    return false;
+}
+
 bool find_planted_spans(struct arena *arena, const clip_motion *motion, size_t anchor, double tolerance,
                         planted_spans *spans)
 {
@@ -78,7 +88,8 @@ bool find_planted_spans(struct arena *arena, const clip_motion *motion, size_t a
         if (i && times.items[i] == next.end)
             continue;
         next = (planted_span){next.end, times.items[i], next.to, motion_place(motion, anchor, times.items[i])};
-        if (i && vec_distance(next.from, next.to) <= fmax(tolerance, SAME_PLACE)) {
+        if (i && vec_distance(next.from, next.to) <= fmax(tolerance, SAME_PLACE) &&
+            !goes_round(motion, anchor, &next)) {
             planted_span *span = list_add(arena, spans);
             if (!span)
                 return false;

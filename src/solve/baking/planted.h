@@ -18,7 +18,8 @@ part_state motion_state(const clip_motion *motion, size_t part, double time);
 vec2 motion_place(const clip_motion *motion, size_t part, double time);
 
 /* Two neighbouring keys at which an anchor is in the same world place. Only the keys that can move it count: those of
- * its ancestors' transforms and of its own x and y. */
+ * its ancestors' transforms and of its own x and y. A span in which an ancestor turns by over 270 degrees is not one.
+ */
 typedef struct {
     double start, end; /* seconds */
     vec2 from, to;     /* the anchor's place at each */

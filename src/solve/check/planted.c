@@ -9,16 +9,6 @@ static const char *manner_of(vec2 offset)
     return offset.y < 0 ? "sinks" : "rises";
 }
 
-/* A somersault or a windmill brings a foot back to its place without ever planting it. */
-static bool goes_round(const clip_motion *motion, size_t foot, const planted_span *span)
-{
-    const struct part *parts = motion->rig->parts.items;
-    for (size_t at = parts[foot].parent; at != NO_PART; at = parts[at].parent)
-        if (fabs(motion_state(motion, at, span->end).rotation - motion_state(motion, at, span->start).rotation) > 270)
-            return true;
-    return false;
-}
-
 static bool check_foot(struct inspection *inspection, const clip_motion *motion, size_t foot)
 {
     planted_spans spans = {0};
@@ -27,7 +17,6 @@ static bool check_foot(struct inspection *inspection, const clip_motion *motion,
     for (const planted_span *span = spans.items; span && span < spans.items + spans.count; span++) {
         drift strayed = span_drift(motion, foot, span);
         if (strayed.distance > inspection->settings->tolerances.drift + EQUAL_WITHIN &&
-            !goes_round(motion, foot, span) &&
             !add_finding(inspection, motion->rig->parts.items[foot].path, strayed.time,
                          "it is planted from %.6g s to %.6g s but %s by %.4f between those keys; bake the clip",
                          span->start, span->end, manner_of(strayed.offset), strayed.distance))
