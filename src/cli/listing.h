@@ -28,7 +28,6 @@ void add_warning_lines(buffer *out, const struct scan_item *item, const notice_l
 
 /* The sheet options that stood in for what a file lacks, in words or as the member `assumed`; nothing for none. */
 void add_assumptions(buffer *out, unsigned assumed, const sheet_options *sheet);
-void write_assumptions(writer *json, unsigned assumed, const sheet_options *sheet);
 
 /* `source` and `name`, as members of the object that is open. */
 void write_source(writer *json, const struct scan_item *item);

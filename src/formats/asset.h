@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/notice.h"
+#include "codec/writer.h"
 #include "model/clip.h"
 
 /* For formats that do not say. */
@@ -17,6 +18,9 @@ static inline sheet_options sheet_defaults(void)
 }
 
 enum { ASSUMED_FRAME_RATE = 1, ASSUMED_PIVOT = 2, ASSUMED_PIXELS_PER_UNIT = 4 };
+
+/* The member "assumed", with the values that were used; nothing when none was. */
+void write_assumptions(writer *json, unsigned assumed, const sheet_options *sheet);
 
 /* One clip or one rig. */
 struct asset {

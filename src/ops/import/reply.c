@@ -62,20 +62,6 @@ static bool add_remarks(struct import *import, const struct arrival *arrival, re
            (arrival->kind == DOCUMENT_RIG || add_unreadable_sprite(import, arrival, err));
 }
 
-static void write_assumed(writer *json, unsigned assumed, const sheet_options *sheet)
-{
-    if (!assumed)
-        return;
-    open_object(json, "assumed");
-    if (assumed & ASSUMED_FRAME_RATE)
-        write_number(json, "frameRate", sheet->frame_rate);
-    if (assumed & ASSUMED_PIVOT)
-        write_numbers(json, "pivot", (double[]){sheet->pivot.x, sheet->pivot.y}, 2);
-    if (assumed & ASSUMED_PIXELS_PER_UNIT)
-        write_number(json, "pixelsPerUnit", sheet->pixels_per_unit);
-    close_object(json);
-}
-
 static void write_documents(writer *json, const char *name, const struct import *import, document_kind kind)
 {
     open_array(json, name);
@@ -89,7 +75,7 @@ static void write_documents(writer *json, const char *name, const struct import 
         write_text(json, "name", arrival->asset.name);
         write_optional_text(json, "tag", arrival->asset.tag);
         write_text(json, "status", fate_names[arrival->verdict.fate]);
-        write_assumed(json, arrival->asset.assumed, &import->options.sheet);
+        write_assumptions(json, arrival->asset.assumed, &import->options.sheet);
         close_object(json);
     }
     close_array(json);
