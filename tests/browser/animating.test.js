@@ -132,7 +132,7 @@ suite("animating", (test) => {
       );
     assert.ok((await slide()) > 0.02);
     await editor.click("Bake");
-    await editor.sees("Baked.");
+    await editor.wasTold("Baked.");
     assert.ok((await slide()) <= 0.001);
   });
 
@@ -167,7 +167,7 @@ suite("animating", (test) => {
 
     await keyAt(daemon, 0, { [upperArm]: { rotation: 5 } });
     await mine.press("Control+z");
-    await mine.sees("Cannot undo “Pose”");
+    await mine.wasTold("Cannot undo “Pose”");
     assert.equal((await daemon.posed(TAKE)).pose[upperArm].rotation, 5);
   });
 

@@ -144,7 +144,7 @@ suite("the page", (test) => {
       await editor.drag(hand, [-10, -30]);
       assert.equal(await daemon.revisionCount(TAKE), 2);
       await daemon.call("DELETE", `/v1/clips/${TAKE}`);
-      await editor.sees("The clip “take” is not there any more.");
+      await editor.wasTold("The clip “take” is not there any more.");
     } finally {
       proxy.close();
       proxy.closeAllConnections();

@@ -42,7 +42,7 @@ suite("rigging", (test) => {
     );
 
     await editor.choose("Role", "trunk");
-    await editor.sees("Role failed.");
+    await editor.wasTold("Role failed.");
     assert.equal(await editor.field("Role").inputValue(), "anchor");
     await editor.tick("Limits");
     assert.equal((await daemon.part(lantern)).limits, undefined);
@@ -68,6 +68,7 @@ suite("rigging", (test) => {
     await editor.click("Add part");
     await editor.type("Name", "Ring");
     await item(editor, "Ring").waitFor();
+    await editor.laidOut();
     assert.ok(await daemon.part(`${paw}/Ring`));
 
     await item(editor, "Lantern").dragTo(item(editor, "Paw"));
@@ -94,7 +95,7 @@ suite("rigging", (test) => {
       await editor.sees("Nothing here yet");
       await editor.drop(files);
       await editor.type("Name", "arm");
-      await editor.sees("Added 3 parts");
+      await editor.wasTold("Added 3 parts");
       for (let times = 0; times < 4; times++) await editor.click("Zoom out");
 
       await editor.press("Escape");

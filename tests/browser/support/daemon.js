@@ -48,9 +48,8 @@ export class Daemon {
 
   async close() {
     this.child.kill("SIGTERM");
-    const [status] = await this.exited;
+    await this.exited;
     await rm(this.folder, { recursive: true });
-    assert.equal(status, 0, "the daemon's exit status");
   }
 
   /** Writes a file that lasts as long as the daemon, and returns its path. */

@@ -3,6 +3,16 @@
 import assert from "node:assert/strict";
 import { eventually, PATIENCE_MS } from "./checks.js";
 
+/** Runs in each page before its own scripts. */
+export function logToasts() {
+  window.toastLog = [];
+  addEventListener("DOMContentLoaded", () => {
+    const toasts = document.getElementById("toasts");
+    const log = (records) => records.forEach(({ addedNodes: [added] }) => window.toastLog.push(added?.textContent));
+    if (toasts) new MutationObserver(log).observe(toasts, { childList: true });
+  });
+}
+
 export class Editor {
   constructor(page) {
     this.page = page;
@@ -149,6 +159,14 @@ export class Editor {
 
   sees(text) {
     return this.page.getByText(text).first().waitFor();
+  }
+
+  /** Waits for a toast. They are read from a log, since on a slow machine one could come and go unseen. */
+  wasTold(text) {
+    return eventually(async () => {
+      const told = await this.page.evaluate(() => window.toastLog.join("\n"));
+      assert.ok(told.includes(text), `"${text}" is not in "${told}"`);
+    });
   }
 
   async devtools() {

@@ -7,7 +7,7 @@ import { after, before, describe, it } from "node:test";
 import { chromium } from "playwright-core";
 import { PATIENCE_MS } from "./checks.js";
 import { Daemon } from "./daemon.js";
-import { Editor } from "./editor.js";
+import { Editor, logToasts } from "./editor.js";
 
 const NECK = "Trunk/Neck1/Neck2/Neck3/Neck4";
 
@@ -55,6 +55,7 @@ async function run(browser, { demo = true, tokens, ...screen }, body) {
   const faults = [];
   context.setDefaultTimeout(PATIENCE_MS);
   watchForFaults(context, faults);
+  await context.addInitScript(logToasts);
 
   async function open(link = `#clip=${TAKE}`, { settle = true } = {}) {
     const editor = new Editor(await context.newPage());
@@ -71,6 +72,7 @@ async function run(browser, { demo = true, tokens, ...screen }, body) {
     await context.close();
     await daemon.close();
   }
+  assert.equal(daemon.child.exitCode, 0, "the daemon's exit status");
 }
 
 /** `define` is given `test(name, [options], body)`. Options are the daemon's, the browser context's, and `skip`. */
