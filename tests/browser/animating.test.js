@@ -97,6 +97,18 @@ suite("animating", (test) => {
     assert.deepEqual(await frames(upperArm), [0, 6, 16]);
     await editor.press("Delete");
     assert.deepEqual(await frames(upperArm), [0, 6]);
+
+    await editor.goTo(20);
+    await editor.press("Escape");
+    await editor.press("k");
+    assert.deepEqual(
+      [await frames(head), await frames(leftFoot)],
+      [
+        [0, 12, 20],
+        [0, 20],
+      ],
+      "every part is keyed",
+    );
   });
 
   test("events are added, moved and deleted", async ({ daemon, open }) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertNear, eventually, pivot, sum } from "./support/checks.js";
+import { assertNear, eventually, heading, pivot, sum } from "./support/checks.js";
 import { GIANT, suite, TAKE } from "./support/suite.js";
 
 const { lantern, hand, forearm } = GIANT;
@@ -20,6 +20,29 @@ async function ellipseFile(daemon, editor, name, width, height) {
 const item = (editor, name) => editor.page.getByRole("treeitem", { name, exact: true });
 
 suite("rigging", (test) => {
+  test("a turned atlas frame is drawn upright, with its flip and tint", { demo: false }, async ({ daemon, open }) => {
+    const editor = await open("");
+    // Upright, this is white with a yellow top left quarter. Stored a quarter turn clockwise, that is its top right.
+    const atlas = await editor.page.evaluate(() => {
+      const context = Object.assign(document.createElement("canvas"), { width: 50, height: 20 }).getContext("2d");
+      context.fillStyle = "white";
+      context.fillRect(10, 0, 40, 20);
+      context.fillStyle = "yellow";
+      context.fillRect(30, 0, 20, 10);
+      return context.canvas.toDataURL().split(",")[1];
+    });
+    const upload = await fetch(`${daemon.url}/v1/images`, { method: "POST", body: Buffer.from(atlas, "base64") });
+    const image = (await upload.json()).sha256;
+    await daemon.call("PUT", "/v1/rigs/flag", {
+      sprites: { flag: { image, size: [20, 40], rect: [10, 0, 40, 20], rotated: true } },
+      parts: [{ path: "Flag", sprite: "flag", flipX: true, tint: [0.2, 1, 1, 1] }],
+    });
+    await item(editor, "Flag").waitFor();
+    assertNear(await editor.colourAt([0.05, 0.1]), [51, 255, 0], 1);
+    assertNear(await editor.colourAt([-0.05, 0.1]), [51, 255, 255], 1);
+    assertNear(await editor.colourAt([0.05, -0.1]), [51, 255, 255], 1);
+  });
+
   test("a part's role, limits, pin, fixed, order and switch list are stored, and a loose anchor moves", async ({
     daemon,
     open,
@@ -53,7 +76,7 @@ suite("rigging", (test) => {
     assertNear(pivot(posed, lantern), sum(pivot(rest, lantern), await editor.worldOffset([30, 10])));
   });
 
-  test("parts are added, renamed, re-parented and removed", async ({ daemon, open }) => {
+  test("parts are added, renamed, re-parented, turned and removed", async ({ daemon, open }) => {
     await daemon.call("POST", `/v1/clips/${TAKE}/keys`, { time: 0, pose: { [hand]: { rotation: 12 } } });
     const editor = await open();
     const rest = await daemon.posed();
@@ -76,6 +99,12 @@ suite("rigging", (test) => {
     await editor.settled();
     await editor.choose("Parent", forearm);
     assertNear((await daemon.posed()).world[`${forearm}/Lantern`], rest.world[lantern]);
+
+    const [x, y] = await editor.screen(pivot(rest, lantern));
+    const knob = await editor.knob();
+    await editor.pull(knob, [x - knob[0] + (knob[1] - y), y - knob[1] - (knob[0] - x)]);
+    await editor.release();
+    assertNear(heading(await daemon.posed(), `${forearm}/Lantern`), 90, 2);
 
     await editor.click("Remove part");
     assert.equal(await daemon.part(`${forearm}/Lantern`), undefined);
@@ -130,6 +159,9 @@ suite("rigging", (test) => {
       const tip = "upper/lower/hand";
       const before = pivot(await rest(), tip);
       await editor.click("upper", "treeitem");
+      await editor.page.getByRole("img", { name: "The picture and its pivot" }).click();
+      await editor.settled();
+      assertNear((await daemon.rig("arm")).sprites.upper.pivot, [0.5, 0.5], 0.02);
       await editor.type("Pivot x", 0.05);
       assertNear(pivot(await rest(), tip), before, 1e-5);
 

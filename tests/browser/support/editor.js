@@ -200,6 +200,15 @@ export class Editor {
     await session.send("Input.dispatchDragEvent", { type: "drop", ...at });
   }
 
+  /** The stage's red, green and blue at a point of the world. */
+  async colourAt(world) {
+    const read = (stage, [x, y]) => {
+      const { left, top } = stage.getBoundingClientRect();
+      return [...stage.getContext("2d").getImageData(x - left, y - top, 1, 1).data].slice(0, 3);
+    };
+    return this.page.locator("#stage").evaluate(read, await this.screen(world));
+  }
+
   /** How many of the stage's pixels are within `slack` of a colour, in each channel. */
   pixelsLike(colour, slack = 6) {
     const count = async (stage, [wanted, most]) => {
