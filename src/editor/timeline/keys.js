@@ -1,7 +1,7 @@
 /** What the timeline does to a clip. Each function is one undo step. */
 
 import { address, post } from "../api/client.js";
-import { change, editClip } from "../session/changes.js";
+import { change, editClip, inTurn } from "../session/changes.js";
 import { solve } from "../session/posing.js";
 import { here, keep } from "../session/saving.js";
 import { sameTime } from "../session/sheet.js";
@@ -37,7 +37,7 @@ export async function addKey() {
   if (!puppet || !place || place.rest) return;
   const wanted = keyedProperties(puppet, selected === null ? [...puppet.parts.keys()] : [selected]);
   try {
-    const { pose } = await solve(place, "pose", { world: "none" });
+    const { pose } = await inTurn(() => solve(place, "pose", { world: "none" }));
     const entries = wanted
       .filter(({ properties }) => properties.length)
       .map(({ path, properties }) => [path, Object.fromEntries(properties.map((name) => [name, pose[path][name]]))]);
@@ -95,10 +95,12 @@ export async function addEvent() {
 export async function bake() {
   const id = state.clipId;
   if (id === null) return;
-  /** @type {{revision: number, changed?: boolean, driftBefore: number, driftAfter: number} | null} */
+  /** @type {{revision: number, changed: boolean, driftBefore: number, driftAfter: number, warnings: string[]} | null} */
   const baked = await change({ label: "Bake", collection: "clips", id }, () => post(address("clips", id, "bake"), {}));
   if (!baked) return;
   const [before, after] = [baked.driftBefore, baked.driftAfter].map((drift) => Number(drift.toPrecision(2)));
-  if (baked.changed === false) toast("Nothing to bake: no pinned part slides between its keys.");
-  else toast(`Baked. Pinned parts slid by ${before} units, and now by ${after}.`);
+  if (baked.changed) toast(`Baked. Pinned parts slid by ${before} units, and now by ${after}.`);
+  else if (baked.warnings.length === 0) toast("Nothing to bake: no pinned part slides between its keys.");
+  const [first, ...others] = baked.warnings;
+  if (first) toast(others.length ? `${first} (and ${others.length} more)` : first, "error");
 }
