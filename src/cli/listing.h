@@ -26,7 +26,7 @@ void add_failure_line(buffer *out, const struct scan_item *item, const char *fai
 /* Lines for stderr. */
 void add_warning_lines(buffer *out, const struct scan_item *item, const notice_list *warnings);
 
-/* The sheet options that stood in for what a file lacks, in words or as the member `assumed`; nothing for none. */
+/* The sheet options that stood in for what a file lacks, in words; nothing for none. */
 void add_assumptions(buffer *out, unsigned assumed, const sheet_options *sheet);
 
 /* `source` and `name`, as members of the object that is open. */
