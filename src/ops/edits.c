@@ -1,6 +1,7 @@
 /* Changing a stored clip or rig without sending all of it. */
 #include "codec/edits.h"
 
+#include "base/number.h"
 #include "codec/pose.h"
 #include "ops/documents.h"
 #include "ops/operations.h"
@@ -44,12 +45,36 @@ static const char *whole_path(const clip_edit *edit, const char *name)
     return rig_resolve(edit->rig, name, &part, &ignored) ? edit->rig->parts.items[part].path : name;
 }
 
+static bool same_once_rounded(property which, value a, value b)
+{
+    if (property_type(which) == VALUE_NUMBER)
+        return tidy(a.number) == tidy(b.number);
+    for (size_t i = 0; property_type(which) == VALUE_TINT && i < COUNT(a.tint); i++) {
+        a.tint[i] = tidy(a.tint[i]);
+        b.tint[i] = tidy(b.tint[i]);
+    }
+    return value_equal(which, a, b);
+}
+
+/* A whole pose holds the parts outside a clip's root too. They need no key as long as they are at rest. */
+static bool is_at_rest(const struct rig *rig, const char *path, const pose_entry *entry)
+{
+    size_t part = rig ? rig_find(rig, path) : NO_PART;
+    for (property which = 0; part != NO_PART && which < PROPERTY_COUNT; which++) {
+        value rest = state_get(&rig->parts.items[part].rest, which), posed = state_get(&entry->state, which);
+        if ((entry->given & PROPERTY_BIT(which)) && !same_once_rounded(which, rest, posed))
+            return false;
+    }
+    return part != NO_PART;
+}
+
 static bool key_entry(clip_edit *edit, const pose_entry *entry, double time, error *err)
 {
-    const char *path = path_below(edit->clip->root, whole_path(edit, entry->path));
+    const char *in_rig = whole_path(edit, entry->path), *path = path_below(edit->clip->root, in_rig);
     if (!path)
-        return fail(err, ERROR_INVALID, "the clip's tracks start at '%s', so it cannot key '%s'", edit->clip->root,
-                    entry->path);
+        return is_at_rest(edit->rig, in_rig, entry) ||
+               fail(err, ERROR_INVALID, "the clip's root is '%s', so it cannot move '%s': pose a part within the root",
+                    edit->clip->root, in_rig);
     for (property which = 0; which < PROPERTY_COUNT; which++)
         if ((entry->given & PROPERTY_BIT(which)) &&
             !edit_set_key(edit, path, which, &(struct key){time, state_get(&entry->state, which)}, false, err))

@@ -31,9 +31,11 @@ def test_keys_are_relative_to_the_root_and_rest_on_the_posed_rig(stored, demo_da
     rig, _ = stored
     clip = Stored(demo_daemon, "/v1/clips/rooted")
     clip.put({"root": ARM})
-    demo_daemon.api.post(clip.url + "/keys", {"time": 1, "pose": {HAND: {"x": 2}}, "rig": rig.url.split("/")[-1]})
+    posed = {"time": 1, "rig": rig.url.split("/")[-1]}
+    demo_daemon.api.post(clip.url + "/keys", {**posed, "pose": {HAND: {"x": 2}, TAIL: {"x": -0.5}, "": {"y": 0}}})
     assert clip.get()["tracks"] == {"Hand": {"x": keys((0, 0.6), (1, 2))}}
-    assert clip.key(1, {TAIL: {"x": 2}}, expect=422)["pointer"] == "/pose/Trunk~1Tail"
+    outside = demo_daemon.api.post(clip.url + "/keys", {**posed, "pose": {TAIL: {"x": 2}}}, expect=422)
+    assert outside["pointer"] == "/pose/Trunk~1Tail"
 
 
 def test_clip_edits_are_made_in_order_as_one_revision(stored):

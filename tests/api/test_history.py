@@ -12,6 +12,7 @@ names = (f"history{number}" for number in itertools.count())
 
 @pytest.fixture
 def stored(demo_daemon):
+    demo_daemon.api.close()  # it may have been idle for too long
     return rig_and_clip(demo_daemon, next(names))
 
 
