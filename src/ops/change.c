@@ -1,7 +1,5 @@
 #include "ops/change.h"
 
-#include "base/bounds.h"
-#include "base/text.h"
 #include "formats/images/images.h"
 #include "ops/storage/internals.h"
 #include "os/clock.h"
@@ -57,13 +55,6 @@ const struct document *change_get(struct change *change, document_kind kind, con
     return staged && (staged->after || fail_no_document(kind, id, err)) ? &staged->after->document : NULL;
 }
 
-static const char *origin_name(struct arena *arena, document_kind kind, origin_record from)
-{
-    /* No UTF-8 text holds these bytes. */
-    return arena_format(arena, "%d%s\xff%s\xff%s", kind, from.project ? from.project : "\xfe", from.key,
-                        from.tag ? from.tag : "\xfe");
-}
-
 bool change_put(struct change *change, const struct document *model, error *err)
 {
     staged_document *staged = check_id(model->id, err) ? change_stage(change, model->kind, model->id, err) : NULL;
@@ -71,11 +62,7 @@ bool change_put(struct change *change, const struct document *model, error *err)
     if (!snapshot)
         return false;
     staged->after = snapshot;
-    origin_record from = origin_record_of(origin_of(model));
-    const char *name = from.key ? origin_name(change->arena, model->kind, from) : NULL;
-    return !from.key ||
-           (name && text_map_put(change->arena, &change->by_origin, name, (size_t)(staged - change->staged.items))) ||
-           fail_memory(err);
+    return true;
 }
 
 bool change_put_rig(struct change *change, const char *id, const struct rig *rig, error *err)
@@ -115,23 +102,4 @@ bool change_put_blob(struct change *change, bytes content, char sha256[SHA256_TE
     sha256_text(content, sha256);
     return blobs_put(change->database, sha256, image_media_type(content), content, now + UPLOAD_HOLD_MS, err) &&
            blobs_expire(change->database, now, err);
-}
-
-bool change_find_origin(struct change *change, document_kind kind, const origin *wanted, const char **id, error *err)
-{
-    origin_record from = origin_record_of(wanted);
-    document_records found = {0};
-    *id = NULL;
-    if (!from.key)
-        return true;
-    const char *name = origin_name(change->arena, kind, from);
-    if (!(name || fail_memory(err)) ||
-        !records_find_origin(change->database, change->arena, kind_name(kind), from, &found, err))
-        return false;
-    size_t staged = text_map_get(&change->by_origin, name);
-    if (found.count > 0)
-        *id = found.items[0].id;
-    else if (staged != NOT_FOUND)
-        *id = change->staged.items[staged].id;
-    return true;
 }

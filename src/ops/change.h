@@ -27,8 +27,5 @@ bool change_delete(struct change *change, document_kind kind, const char *id, er
 bool change_put_blob(struct change *change, bytes content, char sha256[SHA256_TEXT], error *err);
 void sha256_text(bytes content, char sha256[SHA256_TEXT]);
 
-/* The id of the document, deleted or not, with this project, guid (else source) and tag; NULL when there is none. */
-bool change_find_origin(struct change *change, document_kind kind, const origin *wanted, const char **id, error *err);
-
 /* Holds the call's If-Match and If-None-Match against `current`, which is NULL for a missing document. */
 bool check_preconditions(const struct call *call, const struct document *current, error *err);

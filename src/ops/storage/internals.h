@@ -44,7 +44,6 @@ struct change {
     int64_t reverts;
     LIST(staged_document) staged;
     text_map by_id[2]; /* one for each kind */
-    text_map by_origin;
 };
 
 /* The pointer is good until the next document is staged. */

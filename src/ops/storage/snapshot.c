@@ -18,14 +18,14 @@ static void shell_release(struct shell *shell)
 }
 
 /* Reading the text back both copies the document and proves that it can be loaded again. */
-static struct shell *shell_read(document_kind kind, bytes text, error *err)
+static struct shell *shell_read(const struct document *model, bytes text, error *err)
 {
     struct arena *arena = arena_create(MOST_REQUEST_MEMORY);
     struct shell *shell = arena ? arena_new(arena, struct shell) : NULL;
     const char *copy = shell ? arena_slice(arena, text.data, text.size) : NULL;
     if (copy || fail_memory(err)) {
         *shell = (struct shell){1, arena, {copy, text.size}};
-        if (kind == DOCUMENT_RIG)
+        if (!model->clip)
             shell->rig = parse_rig(arena, text, err);
         else
             shell->clip = parse_clip(arena, text, err);
@@ -52,7 +52,7 @@ static struct shell *shell_for(const struct document *model, const struct snapsh
     else if (shell && shell->text.size == text.size && memcmp(shell->text.data, text.data, text.size) == 0)
         atomic_fetch_add(&shell->references, 1);
     else
-        shell = shell_read(model->kind, buffer_bytes(&text), err);
+        shell = shell_read(model, buffer_bytes(&text), err);
     buffer_free(&text);
     return shell;
 }

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "ops/operations.h"
+#include "ops/storage/intake.h"
 #include "ops/storage/versions.h"
 #include "support/support.h"
 
@@ -134,11 +135,6 @@ static bool keep_source(struct change *change, void *sha256, error *err)
     return change_put_clip(change, "other", &clip, err) && change_put_blob(change, bytes_of("the source"), sha256, err);
 }
 
-static bool find_source(struct change *change, void *id, error *err)
-{
-    return change_find_origin(change, DOCUMENT_CLIP, &(origin){.project = "game", .source = "a.anim"}, id, err);
-}
-
 static void outlive_history(const char *id)
 {
     for (int i = 0; i < MOST_KEPT_REVISIONS + 300; i++)
@@ -156,8 +152,9 @@ Test(library, a_kept_file_stays_while_any_revision_uses_it)
     CHECK(library_change(library, test_arena(), (change_label){"import"}, keep_source, sha256, &revision, &err));
     DO(op_put_clip, "copy", "{'origin': {'imported': '%s'}}", sha256);
     DO(op_delete_clip, "other", " ");
-    CHECK(library_change(library, test_arena(), (change_label){"import"}, find_source, &id, &revision, &err));
-    CHECK(revision == 0 && id && strcmp(id, "other") == 0);
+    const origin wanted = {.project = "game", .source = "a.anim"};
+    CHECK(library_find_origin(library, test_arena(), DOCUMENT_CLIP, &wanted, &id, &err));
+    CHECK(id && strcmp(id, "other") == 0);
     outlive_history("other");
     DO(op_put_clip, "copy", "{}");
     CHECK(library_blob(library, test_arena(), sha256, &content, &err) && strcmp(content.data, "the source") == 0);
