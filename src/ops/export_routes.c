@@ -1,8 +1,7 @@
 /* The routes that draw or export what is stored. */
 #include "base/text.h"
-#include "codec/document.h"
 #include "codec/landing.h"
-#include "ops/export.h"
+#include "ops/export_origin.h"
 #include "ops/operations.h"
 #include "ops/subject.h"
 #include "render/plot.h"
@@ -97,37 +96,6 @@ static bool read_query(struct call *call, document_kind kind, export_query *quer
            check_export_options(&query->options, err) && call_needs_worker(call, err);
 }
 
-/* What an import kept of a Unity clip, so that all that was not edited goes out as it came. */
-static bool load_source(struct call *call, export_input *input, error *err)
-{
-    const origin *from = &input->shown.clip->origin;
-    if (!text_equal(from->format, "unity-anim") || !from->bytes || !from->imported)
-        return true;
-    bytes imported;
-    if (!library_blob(call->library, call->arena, from->bytes, &input->source, err) ||
-        !library_blob(call->library, call->arena, from->imported, &imported, err))
-        return err->kind == ERROR_NOT_FOUND &&
-               fail(err, ERROR_CONFLICT,
-                    "the file that '%s' was imported from is not in this database; import it again, or remove the "
-                    "clip's origin to export only what Splitpin models",
-                    call->id);
-    input->imported = parse_clip(call->arena, imported, err);
-    return input->imported != NULL;
-}
-
-/* The rig as it was imported tells which parts were renamed since. An export can do without it. */
-static bool load_imported_rig(struct call *call, export_input *input, error *err)
-{
-    const struct rig *rig = input->shown.rig;
-    bytes imported;
-    if (!rig || !rig->origin.imported)
-        return true;
-    if (!library_blob(call->library, call->arena, rig->origin.imported, &imported, err))
-        return err->kind == ERROR_NOT_FOUND;
-    input->imported_rig = parse_rig(call->arena, imported, err);
-    return input->imported_rig != NULL;
-}
-
 bool op_export_clip(struct call *call, error *err)
 {
     export_query query;
@@ -136,8 +104,7 @@ bool op_export_clip(struct call *call, error *err)
         !call_subject_images(call, &stored, err))
         return false;
     export_input input = {{stored.subject.clip, stored.subject.rig, stored.subject.images}};
-    return (query.options.format != EXPORT_ANIM ||
-            (load_source(call, &input, err) && load_imported_rig(call, &input, err))) &&
+    return (query.options.format != EXPORT_ANIM || load_export_origin(call->library, call->arena, &input, err)) &&
            reply_with_export(call, &input, &query, err);
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "codec/document.h"
 #include "formats/unity/anim.h"
+#include "ops/export_origin.h"
 #include "ops/import/absent.h"
 #include "ops/import/merge.h"
 
@@ -205,6 +206,28 @@ static bool refresh_clip(struct hearing *hearing, const struct clip *base, error
     return conclude_stored(hearing, NULL, &merged, err);
 }
 
+/* True when the file is the stored clip's own export, which brings the edits back and changes nothing else. A clip
+ * that cannot be exported has none. */
+static bool is_own_export(const struct hearing *hearing)
+{
+    struct library *library = hearing->import->library;
+    const struct clip *clip = hearing->stored->clip;
+    if (!text_equal(hearing->was->format, "unity-anim"))
+        return false;
+    error ignored;
+    const struct document *rig =
+        clip->rig ? library_get(library, hearing->arena, DOCUMENT_RIG, clip->rig, true, &ignored) : NULL;
+    export_input input = {{.clip = clip, .rig = rig ? rig->rig : NULL, .name = hearing->arrival->asset.name}};
+    buffer out = {0};
+    notice_list notices = {0};
+    bool same =
+        load_export_origin(library, hearing->arena, &input, &ignored) &&
+        export_document(hearing->arena, &input, &(export_options){.format = EXPORT_ANIM}, &out, &notices, &ignored) &&
+        same_but_for_line_ends(buffer_bytes(&out), hearing->arrival->original.content);
+    buffer_free(&out);
+    return same;
+}
+
 static bool judge_clip(struct hearing *hearing, error *err)
 {
     struct arena *arena = hearing->arena;
@@ -230,6 +253,8 @@ static bool judge_clip(struct hearing *hearing, error *err)
         return refresh_clip(hearing, base, err);
     if (unedited || hearing->import->options.overwrite)
         return replace_clip(hearing, err);
+    if (base && is_own_export(hearing))
+        return refresh_clip(hearing, base, err); /* the stored clip has more, such as eases and bends */
     return conclude_conflict(hearing, "the file has changed and the clip was edited here too", err);
 }
 

@@ -177,6 +177,17 @@ static bool add_new_targets(struct search *search)
     return true;
 }
 
+/* Whether the import had to make up a name on this path, as it does for "Bit [2]". */
+static bool has_made_up_name(const char *path)
+{
+    for (const char *mark = path; (mark = strstr(mark, " [")); mark++) {
+        const char *end = mark + 2 + strspn(mark + 2, "0123456789");
+        if (end > mark + 2 && *end == ']' && (end[1] == '\0' || end[1] == '/'))
+            return true;
+    }
+    return strstr(path, UNITY_UNNAMED) != NULL;
+}
+
 static bool report_path(struct search *search, const struct target *target)
 {
     struct export_job *job = search->job;
@@ -190,6 +201,11 @@ static bool report_path(struct search *search, const struct target *target)
                           "be missing",
                           was, target->unity_path);
     bool from_prefab = rig && text_equal(rig->origin.format, "unity-prefab");
+    if (from_prefab && target->part && !target->source_path && has_made_up_name(target->path))
+        return notice_add(job->arena, job->notices, "unknown-path",
+                          "the import makes up names such as '%s' for objects that share a name or have none; unless "
+                          "Unity calls it that, rename it there, or its curves will be missing",
+                          target->path);
     bool unknown = target->part ? from_prefab && !target->part->origin.file_id && *target->path : rig != NULL;
     return target->source_path || !unknown ||
            notice_add(job->arena, job->notices, "unknown-path",
