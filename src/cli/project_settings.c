@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
+#include "formats/file_kind.h"
 #include "os/files.h"
 #include "os/paths.h"
 
@@ -62,9 +63,21 @@ scan_options project_scan_options(const struct project_settings *project)
     return files;
 }
 
-const char *path_in_project(struct arena *arena, const struct project_settings *project, const char *path, error *err)
+/* A file in an archive is not on disk, so it is placed by the archive. */
+static const char *locate(struct arena *arena, const char *path, error *err)
 {
     const char *absolute = absolute_path(arena, path, err);
+    for (const char *slash = path; !absolute && (slash = strchr(slash, '/')); slash++) {
+        const char *above = arena_slice(arena, path, (size_t)(slash - path));
+        if (above && is_archive_name(above))
+            absolute = text_join(arena, absolute_path(arena, above, err), slash);
+    }
+    return absolute;
+}
+
+const char *path_in_project(struct arena *arena, const struct project_settings *project, const char *path, error *err)
+{
+    const char *absolute = locate(arena, path, err);
     if (!absolute)
         return NULL;
     const char *relative = relative_path(arena, project->folder, absolute);

@@ -124,8 +124,9 @@ static sheet_outcome read_sheet(const struct catalog *catalog, const char *path,
             err, ERROR_UNREADABLE,
             "a picture alone is not an animation; name its sheet's .json, its .anim, or a folder of numbered PNGs");
     else
-        error_set(err, ERROR_UNREADABLE,
-                  "it is not an animation; name a .anim, .prefab, .aseprite or sheet .json file, or a folder");
+        error_set(
+            err, ERROR_UNREADABLE,
+            "it is not an animation; name a .anim, .prefab, .aseprite or sheet .json file, an archive or a folder");
     return SHEET_OTHER;
 }
 

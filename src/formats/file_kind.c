@@ -43,6 +43,15 @@ file_kind file_kind_of(const char *path)
     return text_equal(name, "TagManager.asset") ? FILE_UNITY_SUPPORT : FILE_OTHER;
 }
 
+bool is_archive_name(const char *path)
+{
+    static const char *const endings[] = {".zip", ".tar", ".tar.gz", ".tgz", ".unitypackage"};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (text_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
 static bool is_named(bytes name, const char *text)
 {
     return name.size == strlen(text) && memcmp(name.data, text, name.size) == 0;

@@ -29,6 +29,9 @@ static inline bool may_hold_assets(file_kind kind)
     return is_unity_document(kind) || kind == FILE_ASEPRITE || kind == FILE_JSON;
 }
 
+/* A zip, tar, tar.gz or .unitypackage. */
+bool is_archive_name(const char *path);
+
 /* Hidden folders, and those that Unity, macOS and npm keep for themselves. */
 bool is_ignored_folder(bytes name);
 /* What Unity makes for itself beside Assets, such as Library. Elsewhere these are ordinary names. */

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "formats/catalog.h"
 #include "formats/file_kind.h"
+#include "formats/images/images.h"
+#include "os/files.h"
 #include "os/paths.h"
 
 #include <limits.h>
@@ -94,15 +96,58 @@ static size_t root_of(struct planning *planning, const char *path)
     return index;
 }
 
+static bool keep_cause(struct arena *arena, struct typed_path *typed, const error *cause)
+{
+    typed->failure = arena_copy(arena, cause, 1, sizeof *cause);
+    return typed->failure && cause->kind != ERROR_OVER_BUDGET;
+}
+
+static bool unpack_root(struct arena *arena, const char *path, struct root *root, error *err)
+{
+    bytes body;
+    if (!file_read(arena, path, MOST_UPLOAD_BODY + 1, &body, err))
+        return false;
+    if (body.size > MOST_UPLOAD_BODY)
+        return fail(err, ERROR_TOO_LARGE, "it is over %zu MiB; unpack it and name the folder", MOST_UPLOAD_BODY / MIB);
+    if (is_lfs_pointer(body))
+        return fail(err, ERROR_UNREADABLE, "it is a Git LFS pointer; run 'git lfs pull'");
+    const struct source *source = archive_unpack(arena, body, &root->refused, err);
+    if (!source)
+        return false;
+    root->listing = arena_copy(arena, &(struct folder){*source}, 1, sizeof *root->listing);
+    return (root->listing && projects_split(arena, &root->listing->source, TOP_UNKNOWN, &root->projects)) ||
+           fail_memory(err);
+}
+
+static bool plan_archive(struct planning *planning, struct typed_path *typed, const char *path)
+{
+    struct arena *arena = planning->arena;
+    struct root opened = {.folder = as_folder(arena, path)};
+    error cause;
+    if (!opened.folder)
+        return false;
+    typed->path = "";
+    typed->root = text_map_get(&planning->by_folder, opened.folder);
+    if (typed->root != NOT_FOUND)
+        return true;
+    if (!unpack_root(arena, path, &opened, &cause))
+        return keep_cause(arena, typed, &cause);
+    typed->root = planning->roots->list.count;
+    struct root *root = list_add(arena, &planning->roots->list);
+    if (root)
+        *root = opened;
+    return root && text_map_put(arena, &planning->by_folder, opened.folder, typed->root);
+}
+
 static bool plan_path(struct planning *planning, struct typed_path *typed)
 {
     struct arena *arena = planning->arena;
     error cause;
     const char *path = absolute_path(arena, typed->text, &cause);
-    if (!path) {
-        typed->failure = arena_copy(arena, &cause, 1, sizeof cause);
-        return typed->failure && cause.kind != ERROR_OVER_BUDGET;
-    }
+    if (!path)
+        return keep_cause(arena, typed, &cause);
+    if (is_archive_name(path))
+        return plan_archive(planning, typed, path);
     if (!planning->forced)
         path = path_in_project(arena, path);
     typed->root = path ? root_of(planning, path) : NOT_FOUND;
@@ -148,7 +193,7 @@ bool roots_open(struct arena *arena, const scan_options *options, struct roots *
             return fail_memory(err);
     }
     for (size_t i = 0; i < roots->list.count; i++)
-        if (!open_root(arena, &roots->list.items[i], options->rig, err))
+        if (!roots->list.items[i].listing && !open_root(arena, &roots->list.items[i], options->rig, err))
             return false;
     return true;
 }

@@ -1,6 +1,8 @@
-/* The folders that a survey lists: the Unity project of each typed path, or else the path's own folder. */
+/* The folders that a survey lists: the Unity project of each typed path, or else the path's own folder.
+ * An archive that is typed counts as a folder. */
 #pragma once
 
+#include "formats/archive/archive.h"
 #include "formats/projects.h"
 #include "ops/scan.h"
 #include "os/folder.h"
@@ -12,6 +14,7 @@ struct root {
     bool has_assets_start;
 
     const struct folder *listing;
+    refused_entries refused; /* of an archive */
     project_set projects;
 };
 

@@ -125,10 +125,26 @@ static bool add_unreadable_folders(struct surveying *surveying, const struct roo
     return true;
 }
 
+static bool add_refused_entries(struct surveying *surveying, const struct root *root, const char *prefix)
+{
+    for (size_t i = 0; i < root->refused.count; i++) {
+        const refused_entry *entry = &root->refused.items[i];
+        const char *shown = text_join(surveying->arena, prefix, entry->name);
+        if (shown && is_excluded(surveying, shown, entry->name))
+            continue;
+        error cause;
+        error_set(&cause, ERROR_UNREADABLE, "%s", entry->reason);
+        if (!add_failure(surveying, shown, arena_copy(surveying->arena, &cause, 1, sizeof cause)))
+            return false;
+    }
+    return true;
+}
+
 static bool add_folder(struct surveying *surveying, const struct root *root, const struct typed_path *typed)
 {
     const char *prefix = as_folder(surveying->arena, typed->text);
-    if (!prefix || !add_unreadable_folders(surveying, root, typed, prefix))
+    if (!prefix || !add_unreadable_folders(surveying, root, typed, prefix) ||
+        !add_refused_entries(surveying, root, prefix))
         return false;
     if (root->top == TOP_UNKNOWN && !add_file(surveying, root, typed->path, typed->text, false))
         return false;
@@ -159,6 +175,27 @@ static bool add_typed(struct surveying *surveying, const struct roots *roots, co
                                        : add_file(surveying, root, typed->path, typed->text, true);
 }
 
+static bool holds_kind(const struct survey_project *project, file_kind kind)
+{
+    for (size_t i = 0; i < project->paths.count; i++)
+        if (file_kind_of(project->paths.items[i]) == kind)
+            return true;
+    return false;
+}
+
+/* Else the clips would be measured without the rig that was asked for, and nothing would say so. */
+static bool check_rig_is_used(const struct survey *survey, const char *rig, error *err)
+{
+    if (!rig || file_kind_of(rig) == FILE_JSON || survey->projects.count == 0)
+        return true;
+    for (size_t i = 0; i < survey->projects.count; i++)
+        if (holds_kind(&survey->projects.items[i], FILE_UNITY_CLIP))
+            return true;
+    return fail(err, ERROR_INVALID,
+                "--rig %s: a prefab is for Unity's clips, and these paths hold none; a JSON clip takes a .json rig",
+                rig);
+}
+
 bool survey_paths(struct arena *arena, const scan_options *options, struct survey *survey, error *err)
 {
     *survey = (struct survey){0};
@@ -169,7 +206,7 @@ bool survey_paths(struct arena *arena, const scan_options *options, struct surve
     for (size_t i = 0; i < options->paths.count; i++)
         if (!add_typed(&surveying, &roots, &roots.typed[i]))
             return fail_memory(err);
-    return true;
+    return check_rig_is_used(survey, options->rig, err);
 }
 
 static bool prefab_is_called(const char *path, const char *name)
@@ -223,12 +260,10 @@ bool survey_choose_rig(struct arena *arena, const struct survey_project *project
 {
     if (!rig)
         return true;
-    for (size_t i = 0; i < project->paths.count; i++) {
-        if (file_kind_of(project->paths.items[i]) == FILE_UNITY_CLIP) {
-            reading->unity.join_rigs = true;
-            reading->unity.rig = find_rig(arena, project, rig, err);
-            return reading->unity.rig;
-        }
+    if (holds_kind(project, FILE_UNITY_CLIP)) {
+        reading->unity.join_rigs = true;
+        reading->unity.rig = find_rig(arena, project, rig, err);
+        return reading->unity.rig;
     }
     if (file_kind_of(rig) != FILE_JSON)
         return true;
