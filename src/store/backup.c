@@ -1,4 +1,5 @@
 /* A consistent copy of a database that may be in use. */
+#include "base/text.h"
 #include "os/files.h"
 #include "store/sql.h"
 
@@ -37,8 +38,24 @@ static struct database *open_source(const char *path, struct stat *status, error
     return NULL;
 }
 
+/* The latest writes of a database are in its log, so replacing that would lose them. */
+static bool is_side_file(const char *target)
+{
+    static const char *const endings[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        if (!text_ends_with(target, endings[i]))
+            continue;
+        char owner[PATH_MAX];
+        snprintf(owner, sizeof owner, "%.*s", (int)(strlen(target) - strlen(endings[i])), target);
+        return access(owner, F_OK) == 0;
+    }
+    return false;
+}
+
 static bool check_target(const char *target, const struct stat *source, bool overwrite, error *err)
 {
+    if (is_side_file(target))
+        return fail(err, ERROR_INVALID, "'%s' is part of the database beside it: name another file", target);
     char log[PATH_MAX];
     snprintf(log, sizeof log, "%s-wal", target);
     struct stat status;

@@ -132,6 +132,8 @@ def test_backup_destroys_nothing_unasked(daemon, database, tmp_path):
     source, before = ("backup", "--db", daemon.database), database.read_bytes()
     assert "--overwrite" in refusal(*source, database)
     assert "itself" in refusal(*source, daemon.database, "--overwrite")
+    for ending in ("-wal", "-shm"):
+        assert "part of the database" in refusal(*source, f"{daemon.database}{ending}", "--overwrite")
     assert "in use" in refusal("backup", "--db", database, daemon.database, "--overwrite")
     assert "none.db" in refusal("backup", "--db", tmp_path / "none.db", tmp_path / "copy.db")
     assert database.read_bytes() == before and not (tmp_path / "none.db").exists()
