@@ -5,7 +5,7 @@
 #include <nettle/memops.h>
 #include <strings.h>
 
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 /* ACCESS_OPEN when the word is no mark. */
 static access_level marked_access(const char *word)
@@ -54,6 +54,8 @@ bool parse_tokens(struct arena *arena, bytes text, token_list *tokens, error *er
         return fail_memory(err);
     if (strlen(rest) < text.size)
         return fail(err, ERROR_UNREADABLE, "it is not plain text; save it as UTF-8");
+    for (char *at = strchr(rest, '\r'); at; at = strchr(at + 1, '\r'))
+        *at = at[1] == '\n' ? ' ' : '\n';
     for (size_t number = 1; rest; number++)
         if (!parse_line(arena, strsep(&rest, "\n"), number, tokens, err))
             return false;

@@ -86,6 +86,7 @@ def test_tokens(locked):
 
 
 @pytest.mark.parametrize("content, cause", [
+    (b"# ours\rs3cret\r\ns3cret\r", "line 3 is listed twice"),
     (b"", "no token"), (b"s3cret readonyl\n", "line 1"), (b"s3cret\ns3cret read-only\n", "twice"),
     (b"read-only\n", "line 1"), ("s3cret\n".encode("utf-16"), "UTF-8"),
 ])
