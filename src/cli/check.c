@@ -15,7 +15,7 @@ struct check_job {
 struct clip_outcome {
     bytes row, messages, test_case;
     check_totals totals;
-    bool has_unshown_warnings;
+    bool has_unshown_warnings, has_path;
     unsigned assumed;
     section_list sections; /* those of splitpin.json that matched */
 };
@@ -62,9 +62,25 @@ static bool add_reading_warnings(const struct check_job *job, const struct scan_
                                  struct clip_outcome *outcome, error *err)
 {
     if (job->verbose || report->findings.count)
-        return add_file_warnings(item, &report->warnings, err);
-    outcome->has_unshown_warnings = item->asset->warnings.count > 0;
-    return true;
+        return add_file_warnings(item, &report->warnings, err) &&
+               add_rig_warnings(item->scratch, item, &report->warnings, err);
+    notice_list of_rig = {0};
+    bool listed = add_rig_warnings(item->scratch, item, &of_rig, err);
+    outcome->has_unshown_warnings = item->asset->warnings.count + of_rig.count > 0;
+    return listed;
+}
+
+static bool has_path(const struct scan_item *item, const char *path)
+{
+    const struct clip *clip = item->asset->clip;
+    size_t size = strlen(path);
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const char *own = clip->tracks.items[i].path;
+        if (text_starts_with(own, path) && (size == 0 || own[size] == '\0' || own[size] == '/'))
+            return true;
+    }
+    const char *in_rig = item->asset->rig ? path_join(item->scratch, clip->root, path) : NULL;
+    return in_rig && rig_find(item->asset->rig, in_rig) != NO_PART;
 }
 
 static bool check_item(void *context, const struct scan_item *item, struct arena *keep, void **result, error *err)
@@ -73,13 +89,15 @@ static bool check_item(void *context, const struct scan_item *item, struct arena
     struct clip_outcome *outcome = *result = arena_new(keep, struct clip_outcome);
     if (!outcome)
         return fail_memory(err);
-    struct check_row row = {item, &job->files.sheet, .failure = why_no_clip(item)};
+    struct check_row row = {item, &job->files.sheet, .failure = why_no_posed_clip(item)};
     struct check_settings settings;
     struct check_report report;
     error failure;
     bool has_settings = settings_for(job, item, keep, &settings, &outcome->sections, &failure);
     if (!row.failure) {
         struct subject subject = subject_of(item);
+        const char *path = job->options.settings.landing.path;
+        outcome->has_path = !path || has_path(item, path);
         if (has_settings && check_clip(item->scratch, &subject, &settings, &report, &failure) &&
             add_reading_warnings(job, item, &report, outcome, &failure))
             row.report = &report;
@@ -89,19 +107,45 @@ static bool check_item(void *context, const struct scan_item *item, struct arena
     return keep_outcome(job, &row, keep, outcome, err);
 }
 
-static bool add_unmatched(struct arena *arena, const struct check_job *job, const char *pattern, scan_results *outcomes,
-                          error *err)
+/* A row that is no clip's, so that a JSON or JUnit report fails as the command does. */
+static bool add_fault(struct arena *arena, const struct check_job *job, struct scan_item item, const char *failure,
+                      scan_results *outcomes, error *err)
 {
-    struct scan_item item = {job->project.file, pattern};
-    struct check_row row = {&item};
-    row.failure = arena_format(
-        arena, "no clip matches the entry '%s'; if the clip was moved or renamed, mend the entry", pattern);
+    struct check_row row = {&item, .failure = failure};
     struct clip_outcome *outcome = arena_new(arena, struct clip_outcome);
     void **added = list_add(arena, outcomes);
     if (!row.failure || !outcome || !added)
         return fail_memory(err);
     *added = outcome;
     return keep_outcome(job, &row, arena, outcome, err);
+}
+
+static bool add_unmatched(struct arena *arena, const struct check_job *job, const char *pattern, scan_results *outcomes,
+                          error *err)
+{
+    const char *failure = arena_format(
+        arena, "no clip matches the entry '%s'; if the clip was moved or renamed, mend the entry", pattern);
+    return add_fault(arena, job, (struct scan_item){job->project.file, pattern}, failure, outcomes, err);
+}
+
+/* Else a mistyped path would leave every landing unchecked. */
+static bool report_unmatched_path(struct arena *arena, const struct check_job *job, scan_results *outcomes, error *err)
+{
+    const char *path = job->options.settings.landing.path;
+    if (path == job->project.config.settings.landing.path)
+        return true; /* not typed: the file's path may be for clips outside these PATHs */
+    bool any_read = false;
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const struct clip_outcome *outcome = outcomes->items[i];
+        if (outcome->has_path)
+            return true;
+        any_read |= !outcome->totals.unchecked;
+    }
+    return !any_read ||
+           add_fault(
+               arena, job, (struct scan_item){job->files.paths.items[0], path},
+               arena_format(arena, "no clip has the landing's path '%s'; a path is exact and case-sensitive", path),
+               outcomes, err);
 }
 
 /* Else a clip that was renamed would lose its expected time, and pass for ever. */
@@ -232,7 +276,7 @@ int command_check(struct invocation *invocation)
     if (!scan_each(arena, &job.files, check_item, &job, &outcomes, &err))
         return report_failure(&err);
     size_t clips = outcomes.count;
-    if (!report_unmatched(arena, &job, &outcomes, &err))
+    if (!report_unmatched_path(arena, &job, &outcomes, &err) || !report_unmatched(arena, &job, &outcomes, &err))
         return report_failure(&err);
     check_totals totals = print_outcomes(&job, &outcomes);
     if (job.junit && !save_junit(job.junit, &outcomes, &totals, &err))

@@ -91,6 +91,8 @@ static bool export_and_tell(struct batch *batch, const struct scan_item *item)
     bool exported = item->asset && (arena || fail_memory(&err)) && export_item(batch, arena, item, &notices, &err);
     if (item->asset)
         add_warning_lines(&messages, item, &item->asset->warnings);
+    if (exported && batch->job->options.format != EXPORT_ANIM)
+        exported = add_rig_warnings(arena, item, &notices, &err);
     add_warning_lines(&messages, item, &notices);
     if (!exported)
         add_failure_line(&messages, item, item->asset ? err.message : item->failure->message);

@@ -20,13 +20,22 @@ struct answer {
     report_entry report;
 };
 
+static bool warns_of(const struct landing *found, const char *code)
+{
+    for (size_t i = 0; i < found->warnings.count; i++)
+        if (text_equal(found->warnings.items[i].code, code))
+            return true;
+    return false;
+}
+
 static verdict verdict_of(const struct landing *found)
 {
     if (!found)
         return CLIP_FAILED;
     if (found->moved)
         return CLIP_MOVED;
-    if (text_equal(found->code, CODE_UNRESOLVED))
+    if (text_equal(found->code, CODE_UNRESOLVED) ||
+        (text_equal(found->code, CODE_NOTHING_DRAWN) && warns_of(found, CODE_DANGLING)))
         return CLIP_UNRESOLVED;
     return text_equal(found->code, CODE_NO_SUCH_PATH) ? CLIP_LACKS_PATH : CLIP_STILL;
 }
@@ -67,13 +76,16 @@ static bool keep_answer(const struct landing_job *job, const struct landing_row 
 static bool measure_clip(void *context, const struct scan_item *item, struct arena *keep, void **result, error *err)
 {
     const struct landing_job *job = context;
-    struct landing_row row = {item, &job->files.sheet, &job->query, .failure = why_no_clip(item)};
+    bool posed = job->query.space == SPACE_WORLD;
+    struct landing_row row = {item, &job->files.sheet, &job->query,
+                              .failure = posed ? why_no_posed_clip(item) : why_no_clip(item)};
     struct landing found;
     error failure;
     if (!row.failure) {
         struct subject subject = subject_of(item);
         if (find_landing(item->scratch, &subject, &job->query, &found, &failure) &&
-            add_file_warnings(item, &found.warnings, &failure))
+            add_file_warnings(item, &found.warnings, &failure) &&
+            (!posed || add_rig_warnings(item->scratch, item, &found.warnings, &failure)))
             row.found = &found;
         else
             row.failure = failure.message;

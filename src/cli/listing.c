@@ -11,6 +11,18 @@ const char *why_no_clip(const struct scan_item *item)
     return item->asset->clip ? NULL : "this is a rig, not a clip; name its clips, and give it as --rig";
 }
 
+const char *why_no_posed_clip(const struct scan_item *item)
+{
+    if (!item->asset || !item->asset->rig_damage)
+        return why_no_clip(item);
+    const char *message =
+        arena_format(item->scratch,
+                     item->asset->rig ? "a part of its rig cannot be read: %s"
+                                      : "it has no rig, and a prefab that may be its rig cannot be read: %s",
+                     item->asset->rig_damage->message);
+    return message ? message : item->asset->rig_damage->message;
+}
+
 static bool append_notice(struct arena *arena, notice_list *list, notice item)
 {
     notice *added = list_add(arena, list);
@@ -34,6 +46,19 @@ bool add_file_warnings(const struct scan_item *item, notice_list *warnings, erro
             !append_notice(item->scratch, &all, warnings->items[i]))
             return fail_memory(err);
     *warnings = all;
+    return true;
+}
+
+bool add_rig_warnings(struct arena *arena, const struct scan_item *item, notice_list *warnings, error *err)
+{
+    static const char *const codes[] = {
+        CODE_DANGLING,      "dangling-prefab",        "missing-object",         "out-of-plane",
+        "ik-not-evaluated", "skinning-not-evaluated", "draw-mode-not-evaluated"};
+    const notice_list *of_rig = &item->asset->rig_warnings;
+    for (size_t i = 0; i < of_rig->count; i++)
+        for (size_t k = 0; k < COUNT(codes); k++)
+            if (text_equal(of_rig->items[i].code, codes[k]) && !append_notice(arena, warnings, of_rig->items[i]))
+                return fail_memory(err);
     return true;
 }
 

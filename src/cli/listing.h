@@ -9,6 +9,8 @@
 
 /* Why the item has no clip to measure, or NULL. */
 const char *why_no_clip(const struct scan_item *item);
+/* The same where its rig counts too, so that a damaged prefab is not taken for a clip that moves less. */
+const char *why_no_posed_clip(const struct scan_item *item);
 
 static inline struct subject subject_of(const struct scan_item *item)
 {
@@ -17,6 +19,8 @@ static inline struct subject subject_of(const struct scan_item *item)
 
 /* Puts the warnings of reading the file in front of those of measuring it. */
 bool add_file_warnings(const struct scan_item *item, notice_list *warnings, error *err);
+/* Appends those warnings of reading its prefab that make the posed picture differ from Unity's. */
+bool add_rig_warnings(struct arena *arena, const struct scan_item *item, notice_list *warnings, error *err);
 
 /* Text for a terminal: control characters are spelt out, so that a name cannot start a line or an escape sequence. */
 void add_plain(buffer *out, const char *text);

@@ -9,7 +9,7 @@ static const struct command commands[] = {
     {"landing", "PATH...", "Tell when each clip lands, with no daemon.", command_landing},
     {"check", "PATH...", "Fail when a clip's picture and its data disagree, with no daemon.", command_check},
     {"import", "PATH...", "Send files, and what they refer to, to a daemon.", command_import},
-    {"export", "PATH|ID", "Write a clip as a Unity clip, a picture, a GIF or a sheet.", command_export},
+    {"export", "[PATH]...", "Write a clip as a Unity clip, a picture, a GIF or a sheet.", command_export},
     {"backup", "FILE", "Copy the database, even while a daemon uses it.", command_backup},
     {"health", "", "Exit 0 if the daemon answers.", command_health},
 };
@@ -44,6 +44,8 @@ int main(int argc, char **argv)
     if (argc < 2) {
         print_commands(stderr);
         exit_code = EXIT_USAGE;
+    } else if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        exit_code = run_command(argv[2], (char *[]){(char[]){"--help"}}, 1);
     } else if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
         print_commands(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {

@@ -36,6 +36,10 @@ struct asset {
     const char *rig_source; /* the file of a clip's rig, or NULL */
     unsigned assumed;       /* ASSUMED_*: which sheet_options were used */
     notice_list warnings;
+
+    /* For a Unity clip. */
+    notice_list rig_warnings; /* those of reading its prefab */
+    const error *rig_damage;  /* of a prefab that is part of its rig or, if it got none, may be its rig; or NULL */
 };
 
 typedef LIST(struct asset) asset_list;

@@ -1,7 +1,9 @@
 /* Tells which program wrote a JSON file, if it is a sheet at all. */
 #include "codec/json.h"
 #include "formats/aseprite/aseprite_json.h"
+#include "formats/file_kind.h"
 #include "formats/images/images.h"
+#include "formats/sheets/picture.h"
 #include "formats/sheets/sheets.h"
 #include "formats/texturepacker/texturepacker.h"
 
@@ -78,10 +80,17 @@ static sheet_outcome not_a_sheet(bytes text, error *err)
     if (is_lfs_pointer(text))
         error_set(err, ERROR_UNREADABLE, "it is a Git LFS pointer; run 'git lfs pull'");
     else if (text.size == 0)
-        error_set(err, ERROR_UNREADABLE, "it is an empty file");
+        error_set(err, ERROR_UNREADABLE, "it is an empty file; export it again, or restore it");
     else
         error_set(err, ERROR_UNREADABLE, "it is not an Aseprite or TexturePacker sheet: it lists no frames");
     return SHEET_OTHER;
+}
+
+/* JSON whose content is lost was a sheet if a picture has its name. */
+static bool is_lost_sheet(struct arena *arena, const struct source *source, const char *path, bytes text)
+{
+    const char *picture = text.size == 0 || is_lfs_pointer(text) ? find_picture(arena, source, path, NULL) : NULL;
+    return picture && file_kind_of(picture) == FILE_PICTURE && source_has(source, picture, arena);
 }
 
 static bool read_sheet(struct flipbook *book, const struct source *source, const json_t *root, error *err)
@@ -99,6 +108,10 @@ sheet_outcome read_json_sheet(struct arena *arena, const struct source *source, 
     bytes text;
     if (!source_read(source, path, WHOLE_FILE, arena, &text, err))
         return SHEET_BROKEN;
+    if (is_lost_sheet(arena, source, path, text)) {
+        not_a_sheet(text, err);
+        return SHEET_BROKEN;
+    }
     if (!has_member(text, "\"frames\"")) /* spares parsing the rest of a project's JSON */
         return not_a_sheet(text, err);
     const json_t *root = parse_foreign_json(arena, text, err);

@@ -2,6 +2,7 @@
 #include "formats/unity/prefab.h"
 
 #include "base/bounds.h"
+#include "base/text.h"
 
 #define MOST_CARRIED_WARNINGS 20
 #define UNLISTED_RANK (2 * MOST_COORDINATE) /* after every child that a transform lists */
@@ -72,7 +73,8 @@ static bool leave_out(struct assembly *assembly, const struct record *record, co
 static bool carry_warnings(struct assembly *assembly, const struct prefab *nested)
 {
     for (size_t i = 0; i < nested->warnings.count && assembly->out.list->count < MOST_CARRIED_WARNINGS; i++)
-        if (!notice_add(assembly->out.arena, assembly->out.list, nested->warnings.items[i].code, "%s",
+        if (!text_equal(nested->warnings.items[i].code, "renamed-parts") && /* this prefab lists them again */
+            !notice_add(assembly->out.arena, assembly->out.list, nested->warnings.items[i].code, "%s",
                         nested->warnings.items[i].message))
             return false;
     return true;

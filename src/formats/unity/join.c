@@ -26,6 +26,7 @@ struct joining {
     size_t count;
     struct arena *keep, *scratch;
     const error *unread; /* of the first prefab that failed, or NULL */
+    const error *damage; /* of the first that could not even be parsed, or NULL */
     id_table clip_by_file;
     choice *played; /* by clip: among the roots that play it */
     text_map by_path;
@@ -289,6 +290,7 @@ static bool join_by_paths(struct joining *joining, struct clip_job *clip, clip_r
                       "no controller plays it, and its paths fit %s%s equally; add the controller, or choose the "
                       "clip's rig yourself",
                       name_list_text(&best.rivals), unseen_rivals ? " and perhaps others" : "");
+    clip->result->asset.rig_damage = joining->damage;
     return report(&out, "no-rig",
                   "no controller plays it, and no prefab has half of its paths%s%s; add the character's prefab, or "
                   "choose the clip's rig yourself%s%s",
@@ -324,8 +326,11 @@ bool join_clips(struct prefab_set *prefabs, struct prefab *forced, struct clip_j
     struct joining joining = {prefabs, forced, {.project = project}, clips, count};
     if (count == 0)
         return true;
-    for (size_t i = 0; !joining.unread && i < prefabs->list.count; i++)
-        joining.unread = prefabs->list.items[i]->failure;
+    for (size_t i = 0; !joining.damage && i < prefabs->list.count; i++) {
+        const struct prefab *prefab = prefabs->list.items[i];
+        joining.damage = prefab->damage;
+        joining.unread = prefab->damage ? prefab->damage : joining.unread ? joining.unread : prefab->failure;
+    }
     return (prefabs->list.count == 0 || project_index(project, KIND_CLIP | KIND_CONTROLLER, err)) &&
            (each_root(&joining, want_controller, NULL) || fail_memory(err)) &&
            controllers_load(&joining.controllers, err) && project_spread(project, 1, join_all, &joining, err);

@@ -21,6 +21,7 @@ struct prefab {
     const char *path;
     const error *failure; /* NULL while all is well */
     const error *culprit; /* the failure of the prefab within it that caused its own, or NULL */
+    const error *damage;  /* why its file, or that of one within it, could not be parsed; or NULL */
     record_list records;
     enum { PREFAB_PARSED, PREFAB_OPEN, PREFAB_DONE } state;
     size_t nesting; /* 0 when it holds no other */

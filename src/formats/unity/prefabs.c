@@ -54,7 +54,9 @@ static bool parse_prefab(void *context, size_t index, const struct lane *lane, e
         records_read(lane->keep, lane->scratch, file, &prefab->records, err))
         return true;
     prefab->records.count = 0;
-    return mark_failed(prefab, lane, err);
+    bool goes_on = mark_failed(prefab, lane, err);
+    prefab->damage = prefab->failure;
+    return goes_on;
 }
 
 static bool add_nested(struct prefab_set *set, const struct prefab *holder, error *err)
@@ -88,6 +90,8 @@ static bool check_nested(struct prefab *prefab, const struct prefab *nested, err
     if (nested->state == PREFAB_OPEN)
         return fail(err, ERROR_TOO_LARGE, "it contains itself, through %s; remove that nested prefab in Unity",
                     nested->path);
+    if (!prefab->damage)
+        prefab->damage = nested->damage;
     if (nested->nesting >= prefab->nesting)
         prefab->nesting = nested->nesting + 1;
     if (prefab->nesting > MOST_PREFAB_NESTING)

@@ -151,6 +151,10 @@ static bool build_clip(void *context, size_t index, const struct lane *lane, err
         return true;
     asset->rig = prefab ? prefab->rig : NULL;
     asset->rig_source = prefab ? prefab->path : NULL;
+    if (prefab) {
+        asset->rig_warnings = prefab->warnings;
+        asset->rig_damage = prefab->damage;
+    }
     const char *root = prefab ? prefab->objects.items[job->root.object].path : "";
     struct clip *clip = animation_to_clip(&out, &job->animation, asset->rig, root, err);
     if (clip && (resolve_sprites(batch, &out, clip) || fail_memory(err)))

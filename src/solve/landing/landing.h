@@ -65,6 +65,7 @@ struct landing {
 
 /* Codes that mean that the question was wrong or the files are broken, rather than that the clip is still. */
 #define CODE_NO_SUCH_PATH "no-such-path"
+#define CODE_NOTHING_DRAWN "nothing-drawn"
 #define CODE_UNRESOLVED "unresolved-sprites"
 /* The code of a warning. */
 #define CODE_DANGLING "dangling-sprite"

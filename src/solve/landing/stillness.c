@@ -30,8 +30,9 @@ static bool explain_missing_part(const struct inquest *inquest)
     const char *named = NULL;
     for (size_t i = 0; i < rig->parts.count; i++)
         offer_path(&search, &named, rig->parts.items[i].path);
-    return conclude(inquest, CODE_NO_SUCH_PATH, "no part has the path '%s'; there is '%s'", search.typed,
-                    named ? named : search.best);
+    const char *best = named ? named : search.best;
+    return conclude(inquest, CODE_NO_SUCH_PATH, "no part has the path '%s'; there is '%s'%s", search.typed, best,
+                    *best ? "" : ", the root");
 }
 
 static bool explain_missing_track(const struct inquest *inquest)
@@ -63,11 +64,11 @@ static bool explain_no_edges(const struct inquest *inquest)
                         "none of its sprites exists (%zu dangling); restore the missing images or sprites",
                         gauge->dangling.count);
     if (gauge->resolved && gauge->measure == MEASURE_PIXELS)
-        return conclude(inquest, "nothing-drawn", "no frame shows a pixel with alpha above %g; %s", gauge->alpha,
+        return conclude(inquest, CODE_NOTHING_DRAWN, "no frame shows a pixel with alpha above %g; %s", gauge->alpha,
                         gauge->alpha > 0 ? "try a lower alpha" : "look for hidden layers, or try measure=bounds");
     if (inquest->query->space == SPACE_LOCAL)
-        return conclude(inquest, "nothing-drawn", "every sprite key is null; key a sprite, or try another path");
-    return conclude(inquest, "nothing-drawn", "no sprite is ever visible there; %s",
+        return conclude(inquest, CODE_NOTHING_DRAWN, "every sprite key is null; key a sprite, or try another path");
+    return conclude(inquest, CODE_NOTHING_DRAWN, "no sprite is ever visible there; %s",
                     gauge->subject->rig ? "try another path, or ask for the contacts of a part that has no picture"
                                         : "the clip has no rig to give it sprites, so name one with rig");
 }
