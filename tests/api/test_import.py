@@ -178,6 +178,7 @@ REFUSALS = {
     "empty": (lambda: b"", 400, "empty"),
     "text": (lambda: walk().encode(), 400, "not a zip"),
     "gzip of text": (lambda: gzip.compress(walk().encode()), 400, "not a zip"),
+    "empty zip": (lambda: zipped({}), 400, "holds no files"),
     "cut zip": (lambda: zipped(project())[:-30], 400, "cut short"),
     "cut tar": (lambda: tarred(project())[:1000], 400, "cut short"),
     "tar cut between entries": (lambda: tarred({WALK: "x" * 512, HERO: "x"})[:1024], 400, "cut short"),

@@ -110,6 +110,8 @@ static bool open_stream(struct archive_stream *stream, bytes body, error *err)
                                  : archive_read_open_memory(stream->archive, body.data, body.size);
     if (status == ARCHIVE_OK)
         return true;
+    if (has_signature(body, "PK\5\6"))
+        return fail(err, ERROR_UNREADABLE, "the zip holds no files; check what was packed");
     if (stream->is_zip)
         return fail(err, ERROR_UNREADABLE, "the zip is cut short: its directory is missing; pack and send it again");
     if (stream->is_gzip && archive_errno(stream->archive) == EIO)
