@@ -159,6 +159,21 @@ static bool sort_parts(struct arena *arena, struct rig *rig, error *err)
     return true;
 }
 
+static bool index_names(struct arena *arena, struct rig *rig, error *err)
+{
+    rig->by_name = (text_map){0};
+    for (size_t i = 0; i < rig->parts.count; i++) {
+        const char *name = last_name(rig->parts.items[i].path);
+        size_t first = text_map_get(&rig->by_name, name);
+        rig->parts.items[i].namesake = NO_PART;
+        if (first == NO_PART && !text_map_put(arena, &rig->by_name, name, i))
+            return fail_memory(err);
+        if (first != NO_PART && rig->parts.items[first].namesake == NO_PART)
+            rig->parts.items[first].namesake = i;
+    }
+    return true;
+}
+
 bool rig_finish(struct arena *arena, struct rig *rig, error *err)
 {
     if (rig->parts.count > MOST_PARTS)
@@ -166,7 +181,7 @@ bool rig_finish(struct arena *arena, struct rig *rig, error *err)
                        rig->parts.count);
     rig->listed_count = rig->parts.count;
     return index_written(arena, rig, err) && add_missing_root(arena, rig, err) && link_parents(rig, err) &&
-           sort_parts(arena, rig, err);
+           sort_parts(arena, rig, err) && index_names(arena, rig, err);
 }
 
 struct rig *rig_draft(struct arena *arena, const struct rig *rig)
@@ -200,27 +215,26 @@ static bool fail_unknown_part(const struct rig *rig, const char *name, error *er
     return fail(err, ERROR_INVALID, "the rig has no part '%s'; the nearest is '%s'", name, search.best);
 }
 
+size_t rig_find_named(const struct rig *rig, const char *name)
+{
+    size_t part = rig_find(rig, name);
+    if (part != NO_PART)
+        return part;
+    part = text_map_get(&rig->by_name, name);
+    return part != NO_PART && rig->parts.items[part].namesake == NO_PART ? part : NO_PART;
+}
+
 bool rig_resolve(const struct rig *rig, const char *name, size_t *part, error *err)
 {
-    *part = rig_find(rig, name);
+    *part = rig_find_named(rig, name);
     if (*part != NO_PART)
         return true;
-    size_t size = strlen(name);
-    if (memchr(name, '/', size))
+    size_t shared = text_map_get(&rig->by_name, name);
+    if (shared == NO_PART)
         return fail_unknown_part(rig, name, err);
-    for (size_t i = 1; i < rig->parts.count; i++) {
-        const struct part *candidate = &rig->parts.items[i];
-        if (candidate->path_size <= size)
-            continue;
-        const char *ending = candidate->path + candidate->path_size - size;
-        if (ending[-1] != '/' || memcmp(ending, name, size) != 0)
-            continue;
-        if (*part != NO_PART)
-            return fail(err, ERROR_INVALID, "more than one part is named '%s': give a path, such as '%s' or '%s'", name,
-                        rig->parts.items[*part].path, candidate->path);
-        *part = i;
-    }
-    return *part != NO_PART || fail_unknown_part(rig, name, err);
+    const struct part *first = &rig->parts.items[shared];
+    return fail(err, ERROR_INVALID, "more than one part is named '%s': give a path, such as '%s' or '%s'", name,
+                first->path, rig->parts.items[first->namesake].path);
 }
 
 bool rig_is_within(const struct rig *rig, size_t part, size_t ancestor)

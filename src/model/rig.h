@@ -33,8 +33,9 @@ struct part {
     const char *meta; /* the user's own JSON, or NULL */
 
     /* Set by rig_finish. */
-    size_t parent; /* lower than this part's index; NO_PART for the root */
-    size_t listed; /* its place in the list as written; NO_PART for a root that was not listed */
+    size_t parent;   /* lower than this part's index; NO_PART for the root */
+    size_t listed;   /* its place in the list as written; NO_PART for a root that was not listed */
+    size_t namesake; /* in the first part with a last name: another that has it, or NO_PART */
     size_t path_size;
 };
 
@@ -46,6 +47,7 @@ struct rig {
 
     /* Set by rig_finish. */
     text_map by_path;
+    text_map by_name;     /* a last name to the first part that has it */
     size_t trunk;         /* or NO_PART */
     size_t *draw_order;   /* every part, back to front */
     size_t *listed_order; /* the parts as they were written */
@@ -61,7 +63,9 @@ struct rig *rig_draft(struct arena *arena, const struct rig *rig);
 
 /* By exact path; NO_PART when there is none. */
 size_t rig_find(const struct rig *rig, const char *path);
-/* By path, else by a last name that only one part has. The error names the candidates. */
+/* By path, else by a last name that only one part has; else NO_PART. */
+size_t rig_find_named(const struct rig *rig, const char *name);
+/* The same, with an error that names the candidates. Finding those visits every part. */
 bool rig_resolve(const struct rig *rig, const char *name, size_t *part, error *err);
 /* True when `part` is `ancestor` or lies below it. */
 bool rig_is_within(const struct rig *rig, size_t part, size_t ancestor);

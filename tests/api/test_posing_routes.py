@@ -97,3 +97,15 @@ def test_an_inline_documents_problem_points_into_it(arm):
     orphan = {"parts": [{"path": "A/B"}]}
     assert arm.post("/v1/solve/pose", {"rig": orphan}, expect=422)["pointer"] == "/rig/parts/0/path"
     assert arm.post("/v1/solve/pose", {}, expect=422)["pointer"] == "/rig"
+
+
+def test_a_last_name_serves_only_where_one_part_has_it(demo_daemon):
+    paths = ["L", "L/Hand", "R", "R/Hand", "R/Hand/Hand", "R/Hand/Ring", "R/L"]
+    rig = {"parts": [{"path": path} for path in paths]}
+
+    def turn(part, **options):
+        return demo_daemon.api.post("/v1/solve/fk", {"rig": rig, "part": part, "rotate": 1}, **options)
+
+    assert [turn(name)["part"] for name in ("Ring", "L", "")] == ["R/Hand/Ring", "L", ""]
+    assert "such as 'L/Hand' or 'R/Hand'" in turn("Hand", expect=422)["detail"]
+    assert "no part 'Hand/Ring'" in turn("Hand/Ring", expect=422)["detail"]
