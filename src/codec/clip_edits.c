@@ -168,13 +168,13 @@ static bool set_clip(void *context, const json_t *json, error *err)
     return check_path(clip->root, err) || fail_within(err, "root");
 }
 
-bool apply_clip_edits(clip_edit *edit, const json_t *request, rig_finder rigs, error *err)
+bool apply_clip_edits(clip_edit *edit, const json_t *edits, rig_finder rigs, error *err)
 {
     static const edit_op ops[] = {
         {"set-key", set_key},     {"move-keys", move_keys}, {"delete-keys", delete_keys},
         {"ease-keys", ease_keys}, {"add-event", add_event}, {"remove-event", remove_event},
         {"retime", retime},       {"set-clip", set_clip},
     };
-    return apply_edits(edit->arena, request, ops, COUNT(ops), &(clip_session){edit, rigs}, err) &&
+    return apply_edits(edit->arena, edits, ops, COUNT(ops), &(clip_session){edit, rigs}, err) &&
            (clip_edit_finish(edit, err) || fail_in_result(err));
 }

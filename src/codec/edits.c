@@ -16,12 +16,9 @@ static bool apply_one(struct arena *arena, const json_t *json, const edit_op *op
     return pick_fields(arena, json, &op, 1, err) && ops[chosen].apply(context, json, err);
 }
 
-bool apply_edits(struct arena *arena, const json_t *request, const edit_op *ops, size_t op_count, void *context,
+bool apply_edits(struct arena *arena, const json_t *edits, const edit_op *ops, size_t op_count, void *context,
                  error *err)
 {
-    const json_t *edits = NULL;
-    if (!read_fields(arena, request, &(field){"edits", FIELD_ARRAY, &edits, .required = true}, 1, err))
-        return false;
     if (json_array_size(edits) > MOST_EDITS)
         return fail_at(err, "edits", ERROR_TOO_LARGE, "one request holds at most %d edits, and this one has %zu",
                        MOST_EDITS, json_array_size(edits));

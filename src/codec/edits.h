@@ -13,9 +13,9 @@ typedef struct {
     void *context;
 } rig_finder;
 
-/* `request` is {"edits": [...]}. Each also finishes the edit. */
-bool apply_clip_edits(clip_edit *edit, const json_t *request, rig_finder rigs, error *err);
-bool apply_rig_edits(rig_edit *edit, const json_t *request, error *err);
+/* `edits` is the list that a request holds as "edits". Each also finishes the edit. */
+bool apply_clip_edits(clip_edit *edit, const json_t *edits, rig_finder rigs, error *err);
+bool apply_rig_edits(rig_edit *edit, const json_t *edits, error *err);
 
 /* For the two files that implement them. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     bool (*apply)(void *context, const json_t *json, error *err);
 } edit_op;
 
-bool apply_edits(struct arena *arena, const json_t *request, const edit_op *ops, size_t op_count, void *context,
+bool apply_edits(struct arena *arena, const json_t *edits, const edit_op *ops, size_t op_count, void *context,
                  error *err);
 /* Points a fault that only shows in the finished document at the edits. Always false. */
 bool fail_in_result(error *err);

@@ -130,12 +130,12 @@ static bool remove_sprite(void *context, const json_t *json, error *err)
     return read_fields(edit->arena, json, fields, COUNT(fields), err) && edit_remove_sprite(edit, id, err);
 }
 
-bool apply_rig_edits(rig_edit *edit, const json_t *request, error *err)
+bool apply_rig_edits(rig_edit *edit, const json_t *edits, error *err)
 {
     static const edit_op ops[] = {
         {"set-part", set_part},   {"add-part", add_part},     {"remove-part", remove_part},
         {"move-part", move_part}, {"set-sprite", set_sprite}, {"remove-sprite", remove_sprite},
     };
-    return apply_edits(edit->arena, request, ops, COUNT(ops), edit, err) &&
+    return apply_edits(edit->arena, edits, ops, COUNT(ops), edit, err) &&
            (rig_edit_finish(edit, err) || fail_in_result(err));
 }

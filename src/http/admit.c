@@ -4,8 +4,6 @@
 
 #include <strings.h>
 
-#define MOST_AUTHOR_BYTES 256
-
 #define HEADER(name, member)                                                                                           \
     {                                                                                                                  \
         name, sizeof(name) - 1, offsetof(struct request_headers, member)                                               \
@@ -67,21 +65,18 @@ static bool fail_without_route(const struct request *request, bytes path, error 
 static bool take_author(struct request *request, parameter_list *query, error *err)
 {
     struct call *call = &request->call;
-    if (request->headers.author &&
-        !percent_decode(call->arena, bytes_of(request->headers.author), false, &call->author, err))
+    const char *author = NULL;
+    if (request->headers.author && !percent_decode(call->arena, bytes_of(request->headers.author), false, &author, err))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < query->count; i++) {
         if (strcmp(query->items[i].name, "author") == 0)
-            call->author = query->items[i].value;
+            author = query->items[i].value;
         else
             query->items[kept++] = query->items[i];
     }
     query->count = kept;
-    if (call->author && !*call->author)
-        call->author = NULL;
-    return !call->author || strlen(call->author) <= MOST_AUTHOR_BYTES ||
-           fail(err, ERROR_INVALID, "an author has at most %d bytes", MOST_AUTHOR_BYTES);
+    return call_set_author(call, author, err);
 }
 
 static bool read_url(struct request *request, const char *query_text, error *err)

@@ -77,8 +77,7 @@ bool op_bake(struct call *call, error *err)
         {"tolerance", FIELD_NUMBER, &request.tolerance, .min = FINEST_TOLERANCE, .max = MOST_COORDINATE},
         {"rig", FIELD_TEXT, &request.rig_id},
     };
-    const json_t *body = call_needs_worker(call, err) && call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
-    if (!body || !read_fields(call->arena, body, fields, COUNT(fields), err))
+    if (!call_needs_worker(call, err) || !call_write_fields(call, fields, COUNT(fields), err))
         return false;
     for (int attempt = 1;; attempt++) {
         writer reply;

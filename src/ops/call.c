@@ -6,6 +6,7 @@
 
 /* Parsing this much takes about a millisecond. */
 #define LARGEST_QUICK_BODY (32 * KIB)
+#define MOST_AUTHOR_BYTES 256
 
 bool call_query(struct call *call, const field *fields, size_t count, error *err)
 {
@@ -22,6 +23,30 @@ const json_t *call_json(struct call *call, error *err)
     if (call->body.size > LARGEST_QUICK_BODY && !call_needs_worker(call, err))
         return NULL;
     return parse_json(call->arena, call->body.size ? call->body : bytes_of("{}"), err);
+}
+
+bool call_set_author(struct call *call, const char *author, error *err)
+{
+    if (!author)
+        return true;
+    call->author = *author ? author : NULL;
+    return strlen(author) <= MOST_AUTHOR_BYTES ||
+           fail(err, ERROR_INVALID, "an author has at most %d bytes", MOST_AUTHOR_BYTES);
+}
+
+bool call_write_fields(struct call *call, const field *fields, size_t count, error *err)
+{
+    const json_t *body = call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
+    if (!body)
+        return false;
+    field *all = arena_raw(call->arena, count + 1, sizeof *all);
+    if (!all)
+        return fail_memory(err);
+    const char *author = NULL;
+    memcpy(all, fields, count * sizeof *all);
+    all[count] = (field){"author", FIELD_TEXT, &author};
+    return read_fields(call->arena, body, all, count + 1, err) &&
+           (call_set_author(call, author, err) || fail_within(err, "author"));
 }
 
 const struct document *call_document(struct call *call, document_kind kind, const char *id, error *err)

@@ -39,6 +39,10 @@ typedef bool operation(struct call *call, error *err);
 bool call_query(struct call *call, const field *fields, size_t count, error *err);
 /* The body as JSON; an empty one is {}. A large body is ERROR_WOULD_BLOCK on an HTTP thread. */
 const json_t *call_json(struct call *call, error *err);
+/* Reads a write that has no query and whose body is `fields` and, if the client likes, an "author". */
+bool call_write_fields(struct call *call, const field *fields, size_t count, error *err);
+/* NULL changes nothing, and "" is nobody. */
+bool call_set_author(struct call *call, const char *author, error *err);
 /* ERROR_WOULD_BLOCK unless the call is on a worker. */
 bool call_needs_worker(const struct call *call, error *err);
 /* A stored document, held until the call ends. A cache miss is ERROR_WOULD_BLOCK on an HTTP thread. */

@@ -8,7 +8,7 @@
 #include "ops/storage/internals.h"
 
 typedef struct {
-    const json_t *body;
+    const json_t *edits;
     clip_edit edit;
 
     /* Of the keys route. */
@@ -37,12 +37,11 @@ static bool start_edit(struct change *change, const struct clip *clip, clip_requ
 /* A pose may call a part by its last name, as it may when it is posed. */
 static const char *whole_path(const clip_edit *edit, const char *name)
 {
-    size_t part;
-    error ignored;
     const char *own = path_below(edit->clip->root, name);
     if (!edit->rig || strchr(name, '/') || (own && text_map_get(&edit->by_path, own) != NOT_FOUND))
         return name;
-    return rig_resolve(edit->rig, name, &part, &ignored) ? edit->rig->parts.items[part].path : name;
+    size_t part = rig_find_named(edit->rig, name);
+    return part != NO_PART ? edit->rig->parts.items[part].path : name;
 }
 
 static bool same_once_rounded(property which, value a, value b)
@@ -97,13 +96,13 @@ static bool edit_clip(struct change *change, const struct document *current, voi
 {
     clip_request *request = context;
     return start_edit(change, current->clip, request, err) &&
-           apply_clip_edits(&request->edit, request->body, (rig_finder){find_rig, change}, err) &&
+           apply_clip_edits(&request->edit, request->edits, (rig_finder){find_rig, change}, err) &&
            (change_put_clip(change, current->id, request->edit.clip, err) || fail_in_result(err));
 }
 
-static const json_t *read_request(struct call *call, error *err)
+static bool read_edits(struct call *call, const json_t **edits, error *err)
 {
-    return call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
+    return call_write_fields(call, &(field){"edits", FIELD_ARRAY, edits, .required = true}, 1, err);
 }
 
 static bool rewrite_clip(struct call *call, const char *action, rewrite_fn *apply, clip_request *request, error *err)
@@ -118,26 +117,26 @@ static bool rewrite_clip(struct call *call, const char *action, rewrite_fn *appl
 
 bool op_set_keys(struct call *call, error *err)
 {
-    clip_request request = {read_request(call, err)};
+    clip_request request = {0};
     const json_t *pose = NULL;
     const field fields[] = {
         {"time", FIELD_NUMBER, &request.time, .required = true, .not_negative = true},
         {"pose", FIELD_OBJECT, &pose, .required = true},
         {"rig", FIELD_TEXT, &request.rig},
     };
-    return request.body && read_fields(call->arena, request.body, fields, COUNT(fields), err) &&
+    return call_write_fields(call, fields, COUNT(fields), err) &&
            (read_pose(call->arena, pose, &request.pose, err) || fail_within(err, "pose")) &&
            rewrite_clip(call, "keys", key_pose, &request, err);
 }
 
 bool op_edit_clip(struct call *call, error *err)
 {
-    clip_request request = {read_request(call, err)};
-    return request.body && rewrite_clip(call, "edit", edit_clip, &request, err);
+    clip_request request = {0};
+    return read_edits(call, &request.edits, err) && rewrite_clip(call, "edit", edit_clip, &request, err);
 }
 
 typedef struct {
-    const json_t *body;
+    const json_t *edits;
     rig_edit edit;
     text_list carried;
 } rig_request;
@@ -164,7 +163,7 @@ static bool edit_rig(struct change *change, const struct document *current, void
 {
     rig_request *request = context;
     if (!rig_edit_start(&request->edit, change->arena, current->rig, err) ||
-        !apply_rig_edits(&request->edit, request->body, err) ||
+        !apply_rig_edits(&request->edit, request->edits, err) ||
         !(change_put_rig(change, current->id, request->edit.rig, err) || fail_in_result(err)))
         return false;
     document_records clips = {0};
@@ -179,9 +178,10 @@ static bool edit_rig(struct change *change, const struct document *current, void
 
 bool op_edit_rig(struct call *call, error *err)
 {
-    rig_request request = {read_request(call, err)};
+    rig_request request = {0};
     writer reply;
-    if (!request.body || !call_rewrite(call, &(rewrite){DOCUMENT_RIG, "edit", true, edit_rig, &request}, &reply, err))
+    if (!read_edits(call, &request.edits, err) ||
+        !call_rewrite(call, &(rewrite){DOCUMENT_RIG, "edit", true, edit_rig, &request}, &reply, err))
         return false;
     write_texts(&reply, "clips", &request.carried);
     close_object(&reply);

@@ -142,9 +142,8 @@ static bool revert(struct call *call, document_kind kind, travel way, error *err
 {
     reversal request = {call->id, kind, way};
     const field revision = {"revision", FIELD_INTEGER, &request.revision, .positive = true};
-    const json_t *body = call_query(call, NULL, 0, err) ? call_json(call, err) : NULL;
     writer reply;
-    if (!body || !read_fields(call->arena, body, &revision, 1, err))
+    if (!call_write_fields(call, &revision, 1, err))
         return false;
     /* The request is sound, so a result that breaks a rule is later work's doing. */
     if (!call_rewrite(call, &(rewrite){kind, "undo", false, reverse, &request}, &reply, err))

@@ -58,6 +58,21 @@ def test_each_author_undoes_their_own_key(stored):
     assert clip.track(TAIL, "x") is None and clip.get()["length"] == 6
 
 
+def test_the_author_may_be_in_the_body(stored):
+    rig, clip = stored
+    post = clip.daemon.api.post
+    post(clip.url + "/keys", {"time": 1, "pose": {TAIL: {"x": 1}}, "author": "a"}, author="query")
+    post(clip.url + "/edit", {"edits": [{"op": "add-event", "time": 0, "name": "go"}], "author": "b"})
+    post(clip.url + "/undo", {"author": "a"})
+    assert clip.track(TAIL, "x") is None and len(clip.get()["events"]) == 2
+    post(clip.url + "/redo", {"author": "b"}, expect=409)
+    post(clip.url + "/redo", {"author": "a"})
+    assert [change["author"] for change in clip.get("/revisions")["items"]] == ["a", "a", "b", "a", None]
+    post(rig.url + "/edit", {"edits": [{"op": "remove-part", "path": TAIL}], "author": "c"})
+    assert rig.get("/revisions")["items"][0]["author"] == "c"
+    assert post(clip.url + "/undo", {"author": "a" * 257}, expect=422)["pointer"] == "/author"
+
+
 def test_naming_a_revision(stored):
     _, clip = stored
     keyed = clip.key(1, {TAIL: {"x": 1}})["revision"]

@@ -61,9 +61,10 @@ static void try_edits(struct arena *arena, const json_t *request)
     if (!rig || !clip)
         abort();
     if (clip_edit_start(&of_clip, arena, clip, rig, &err) &&
-        apply_clip_edits(&of_clip, request, (rig_finder){the_rig, rig}, &err))
+        apply_clip_edits(&of_clip, json_object_get(request, "edits"), (rig_finder){the_rig, rig}, &err))
         check_history(arena, stored_clip, (struct document){DOCUMENT_CLIP, "", .clip = of_clip.clip});
-    if (!rig_edit_start(&of_rig, arena, rig, &err) || !apply_rig_edits(&of_rig, request, &err))
+    if (!rig_edit_start(&of_rig, arena, rig, &err) ||
+        !apply_rig_edits(&of_rig, json_object_get(request, "edits"), &err))
         return;
     check_history(arena, (struct document){DOCUMENT_RIG, "", .rig = rig},
                   (struct document){DOCUMENT_RIG, "", .rig = of_rig.rig});
