@@ -46,7 +46,7 @@ include(cmake/embed.cmake)
 # layer(NAME DEPENDENCY...) makes a library of every C file below src/NAME.
 function(layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c)
-    list(FILTER sources EXCLUDE REGEX "/cli/(main|pending)\\.c$")
+    list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
     add_library(${name} STATIC ${sources} src/base/bytes.h)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
     target_link_libraries(${name} PUBLIC ${ARGN})
@@ -75,9 +75,6 @@ target_compile_definitions(http PUBLIC SPLITPIN_VERSION="${PROJECT_VERSION}")
 
 add_executable(splitpin src/cli/main.c)
 target_link_libraries(splitpin cli)
-# Temporary: stands last on the link line, so that it only fills what no layer defines.
-add_library(pending STATIC src/cli/pending.c)
-target_link_libraries(base PUBLIC pending)
 
 include(cmake/package.cmake)
 
