@@ -11,7 +11,7 @@ typedef struct {
 } ellipse;
 
 typedef struct {
-    double turns[8]; /* four at most, with room for rounding to find one twice */
+    double turns[12]; /* an ellipse has four at most, but rounding can find one twice, and callers add ends */
     size_t count;
 } ellipse_points;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solve/posing/chain.h"
+#include "solve/posing/ellipse.h"
 #include "solve/posing/roles.h"
 
 /* From the base pose to the target, or as near to it as the chain can come, by the solver that suits the chain. */
@@ -18,6 +19,8 @@ static inline bool is_two_bone(const struct chain *chain)
 
 /* Changes a two-bone chain's `side` when limits leave no bend on it. */
 void keep_to_a_side_with_room(struct chain *chain);
+/* The elbow's turns, on the chain's side, at which the limb is locally longest or shortest. */
+ellipse_points extreme_elbows(const struct chain *chain);
 /* Exact, on the side with room. */
 void solve_two_bone(struct chain *chain, vec2 target);
 void solve_bend(struct chain *chain, vec2 target);

@@ -1,12 +1,10 @@
 /* The shifts at which a leg holds form a region whose edge is made of arcs, each traced by turning one joint. So the
  * nearest shift in all the regions is the wanted one, a nearest point or an end of an arc, or where two arcs cross.
  * Arcs are learnt as they are needed: a leg that cannot hold at a candidate stops on its edge, and gives the arcs
- * through that pose. Candidates are tried nearest first. A leg whose first joint turns freely has a ring for its
- * region, and then the first candidate that holds is the nearest of all; for other legs, probes find the edges that are
- * still unknown. */
+ * through that pose. Candidates are tried nearest first. Where a leg has two bones, or its first joint turns freely so
+ * that its region is a ring, that finds all the edge that matters, and the first candidate that holds is the nearest
+ * of all. For other legs, probes find the edges that are still unknown. */
 #include "solve/posing/stance.h"
-
-#include "solve/posing/ellipse.h"
 
 #define MOST_ARCS 96
 #define MOST_PROBE_ROUNDS 12
@@ -37,7 +35,7 @@ struct stance_search {
     size_t suspect; /* the leg that failed last, which is tried first */
     vec2 wanted;
     stance *best;
-    bool only_rings, no_memory;
+    bool needs_probes, no_memory;
 };
 
 struct stance_search *stance_search_create(struct arena *arena, leg_list *legs, long *effort)
@@ -157,17 +155,42 @@ static arc arc_of_joint(leg *of, size_t index, vec2 tip)
         of, index, chain->turns, path, {at->range.low - chain->turns[index], at->range.high - chain->turns[index]}};
 }
 
+static void learn_arc(struct stance_search *search, leg *of, size_t index, double shoulder, double elbow)
+{
+    of->chain.turns[0] = shoulder;
+    of->chain.turns[1] = elbow;
+    add_arc(search, arc_of_joint(of, index, chain_measure(&of->chain)));
+}
+
+/* All the edge of a two-bone leg: the swing of its extreme lengths, and the bending of its knee at each limit of its
+ * hip. */
+static void learn_outline(struct stance_search *search, leg *of)
+{
+    for (size_t i = 0; i < search->arc_count; i++)
+        if (search->arcs[i].leg == of)
+            return;
+    ellipse_points elbows = extreme_elbows(&of->chain);
+    for (size_t i = 0; i < elbows.count; i++)
+        learn_arc(search, of, 0, 0, elbows.turns[i]);
+    learn_arc(search, of, 1, of->chain.joints[0].range.low, 0);
+    learn_arc(search, of, 1, of->chain.joints[0].range.high, 0);
+}
+
 /* The edge at the leg's present pose belongs to the first joint that is not at a limit. At a corner, and on a short
  * leg, the other joints' arcs are worth having too. */
 static void learn_edge(struct stance_search *search, leg *of)
 {
     struct chain *chain = &of->chain;
+    bool ring = chain->count && range_is_free(chain->joints[0].range);
+    if (is_two_bone(chain) && !ring) {
+        learn_outline(search, of);
+        return;
+    }
     vec2 tip = chain_measure(chain);
     size_t loose = 0;
     while (loose < chain->count && joint_is_at_limit(&chain->joints[loose], chain->turns[loose]))
         loose++;
-    bool ring = chain->count && range_is_free(chain->joints[0].range);
-    search->only_rings &= ring;
+    search->needs_probes |= !ring && chain->count > 1;
     for (size_t i = 0; i < chain->count; i++)
         if (i == loose ||
             (!ring && (chain->count <= SHORT_LEG || (loose == chain->count && (i == 0 || i + 1 == loose)))))
@@ -266,12 +289,12 @@ bool find_stance(struct stance_search *search, vec2 wanted, stance *known)
     search->wanted = wanted;
     search->best = known;
     search->arc_count = search->candidates.count = 0;
-    search->only_rings = true;
+    search->needs_probes = false;
     if (try_candidate(search, &(candidate){wanted}, false))
         return true;
     propose(search, (candidate){{0, 0}});
     try_candidates(search);
-    for (int round = 0; round < MOST_PROBE_ROUNDS && known->found && !search->only_rings; round++) {
+    for (int round = 0; round < MOST_PROBE_ROUNDS && known->found && search->needs_probes; round++) {
         double before = best_distance(search);
         size_t arcs = search->arc_count;
         probe_straight(search);

@@ -1,6 +1,6 @@
 /* As the elbow turns, the tip runs along an ellipse, which the shoulder then swings. With no limit in the way and even
  * scale, the law of cosines is the answer. Otherwise the best elbow is one of a few, and each is tried. */
-#include "solve/posing/ellipse.h"
+
 #include "solve/posing/reach.h"
 
 #define FLAT 1e-9 /* radians */
@@ -43,6 +43,37 @@ void keep_to_a_side_with_room(struct chain *chain)
         chain->side = -chain->side;
 }
 
+static ellipse elbow_path(const struct chain *chain)
+{
+    affine upper = chain->joints[0].bone;
+    vec2 forearm = affine_origin(chain->joints[1].bone);
+    return (ellipse){affine_origin(upper), affine_vector(upper, forearm),
+                     affine_vector(upper, vec_quarter_turned(forearm))};
+}
+
+static bool is_on_side(const struct chain *chain, double elbow)
+{
+    return bend_of_turn(chain, elbow) >= -FLAT || chain->joints[0].length == 0;
+}
+
+ellipse_points extreme_elbows(const struct chain *chain)
+{
+    ellipse path = elbow_path(chain);
+    ellipse_points all = chain->even ? (ellipse_points){.count = 0} : ellipse_extremes(&path, (vec2){0, 0}),
+                   kept = {.count = 0};
+    turn_range range = chain->joints[1].range;
+    all.turns[all.count++] = turn_of_bend(chain, 0);
+    all.turns[all.count++] = turn_of_bend(chain, PI);
+    if (!range_is_free(range)) {
+        all.turns[all.count++] = range.low;
+        all.turns[all.count++] = range.high;
+    }
+    for (size_t i = 0; i < all.count; i++)
+        if (range_allows(range, all.turns[i]) && is_on_side(chain, all.turns[i]))
+            kept.turns[kept.count++] = nearest_turn(range, all.turns[i]);
+    return kept;
+}
+
 /* Under uneven scale several bends can give one reach. The one to take is the one that the base pose comes to without
  * the reach turning back on the way, since only that one moves smoothly with the pointer. */
 static double detour_to(const elbow_search *search, double bend)
@@ -59,8 +90,8 @@ static double detour_to(const elbow_search *search, double bend)
 static void try_elbow(elbow_search *search, double wanted)
 {
     struct chain *chain = search->chain;
-    double elbow = nearest_turn(chain->joints[1].range, wanted), bend = bend_of_turn(chain, elbow);
-    if (bend < -FLAT && chain->joints[0].length > 0)
+    double elbow = nearest_turn(chain->joints[1].range, wanted);
+    if (!is_on_side(chain, elbow))
         return;
     vec2 unswung = ellipse_at(&search->path, elbow);
     double shoulder = nearest_turn(chain->joints[0].range, turn_between(unswung, search->target));
@@ -68,7 +99,7 @@ static void try_elbow(elbow_search *search, double wanted)
     double gain = search->found ? gain_towards(search->target, search->tip, tip) : INFINITY;
     if (gain < -chain->precision)
         return;
-    double detour = chain->joints[0].length > 0 ? detour_to(search, bend) : fabs(elbow);
+    double detour = chain->joints[0].length > 0 ? detour_to(search, bend_of_turn(chain, elbow)) : fabs(elbow);
     if (gain <= chain->precision && detour >= search->detour)
         return;
     search->found = true;
@@ -89,15 +120,13 @@ static void try_elbows(elbow_search *search, ellipse_points points)
 static void search_elbows(struct chain *chain, const ellipse *path, vec2 target)
 {
     elbow_search search = {chain, target, *path, ellipse_extremes(path, (vec2){0, 0})};
-    turn_range shoulder = chain->joints[0].range, elbow = chain->joints[1].range;
+    turn_range shoulder = chain->joints[0].range;
     *chain->effort -= chain->even ? 20 : 80;
     try_elbows(&search, ellipse_crossings(path, vec_length(target)));
     if (search.found && vec_distance(search.tip, target) <= chain->precision)
         return;
-    try_elbows(&search, search.extremes);
-    try_elbows(&search, (ellipse_points){{0, turn_of_bend(chain, 0), turn_of_bend(chain, PI)}, 3});
-    if (!range_is_free(elbow))
-        try_elbows(&search, (ellipse_points){{elbow.low, elbow.high}, 2});
+    try_elbow(&search, 0);
+    try_elbows(&search, extreme_elbows(chain));
     if (!range_is_free(shoulder)) {
         try_elbows(&search, ellipse_extremes(path, vec_turned(target, -shoulder.low)));
         try_elbows(&search, ellipse_extremes(path, vec_turned(target, -shoulder.high)));
@@ -122,9 +151,7 @@ static bool solve_by_cosines(struct chain *chain, const ellipse *path, vec2 targ
 void solve_two_bone(struct chain *chain, vec2 target)
 {
     const joint *upper = &chain->joints[0], *lower = &chain->joints[1];
-    vec2 forearm = affine_origin(lower->bone);
-    ellipse path = {affine_origin(upper->bone), affine_vector(upper->bone, forearm),
-                    affine_vector(upper->bone, vec_quarter_turned(forearm))};
+    ellipse path = elbow_path(chain);
     keep_to_a_side_with_room(chain);
     if (lower->length == 0)
         chain->turns[0] = nearest_turn(upper->range, turn_between(path.centre, target));
