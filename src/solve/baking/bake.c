@@ -6,8 +6,9 @@
 #include "solve/sample.h"
 
 #define MOST_WARNINGS 20
-#define MEASURING_EFFORT 20 /* for each key and ancestor; tracks share most key times, and not all spans are planted   \
-                             */
+#define MEASURING_EFFORT                                                                                               \
+    20 /* for each key and ancestor; tracks share most key times, and not all spans are planted                        \
+        */
 
 typedef struct {
     struct fitter fitter;
