@@ -7,7 +7,7 @@
 #include "solve/posing/stance.h"
 
 #define MOST_ARCS 96
-#define MOST_PROBE_ROUNDS 12
+#define MOST_PROBE_ROUNDS 24
 #define SHORT_LEG 4
 
 typedef struct {
@@ -176,8 +176,8 @@ static void learn_outline(struct stance_search *search, leg *of)
     learn_arc(search, of, 1, of->chain.joints[0].range.high, 0);
 }
 
-/* The edge at the leg's present pose belongs to the first joint that is not at a limit. At a corner, and on a short
- * leg, the other joints' arcs are worth having too. */
+/* The edge at the leg's present pose belongs to the first joint that is not at a limit. At a corner, where all
+ * are, any of them may give the next edge. */
 static void learn_edge(struct stance_search *search, leg *of)
 {
     struct chain *chain = &of->chain;
@@ -192,8 +192,7 @@ static void learn_edge(struct stance_search *search, leg *of)
         loose++;
     search->needs_probes |= !ring && chain->count > 1;
     for (size_t i = 0; i < chain->count; i++)
-        if (i == loose ||
-            (!ring && (chain->count <= SHORT_LEG || (loose == chain->count && (i == 0 || i + 1 == loose)))))
+        if (i == loose || (loose == chain->count && (chain->count <= SHORT_LEG || i == 0 || i + 1 == loose)))
             add_arc(search, arc_of_joint(of, i, tip));
 }
 
@@ -264,7 +263,19 @@ static void probe_straight(struct stance_search *search)
             return;
 }
 
-/* The same along an arc, if the best shift lies on it. */
+/* Two edges can meet at the best shift, with the way on along the one that is not known. It shows to one side. */
+static void probe_sideways(struct stance_search *search)
+{
+    vec2 from = search->best->shift, way = vec_sub(search->wanted, from);
+    for (int power = -12; power <= -6; power += 3)
+        for (int i = 0; i < 4 && can_go_on(search); i++) {
+            candidate next = {vec_add(from, vec_scale(vec_turned(way, (i - 1.5) * PI / 3.2), ldexp(1, power)))};
+            if (vec_distance(next.shift, search->wanted) < best_distance(search))
+                try_candidate(search, &next, true);
+        }
+}
+
+/* Steps along an arc, if the best shift lies on it, for as long as that comes nearer and every leg holds. */
 static void probe_along(struct stance_search *search, const arc *on)
 {
     const ellipse *path = &on->path;
@@ -298,10 +309,11 @@ bool find_stance(struct stance_search *search, vec2 wanted, stance *known)
         double before = best_distance(search);
         size_t arcs = search->arc_count;
         probe_straight(search);
+        probe_sideways(search);
         for (size_t i = 0; i < arcs; i++)
             probe_along(search, &search->arcs[i]);
         try_candidates(search);
-        if (best_distance(search) >= before * (1 - 1e-10))
+        if (best_distance(search) >= before * (1 - 1e-10) && (search->arc_count == arcs || round > 2))
             break;
     }
     return !search->no_memory;

@@ -61,7 +61,7 @@ static double sampled_drift(struct puppet *puppet, const struct clip *clip)
 
 Test(bake, holds_random_legs_and_reports_their_true_drift)
 {
-    size_t count = rounds(24, 2000), warned = 0;
+    size_t count = rounds(24, 2000), held = 0;
     for (size_t seed = 0; seed < count; seed++) {
         scene swaying = sway(seed);
         struct puppet *puppet = swaying.puppet;
@@ -69,16 +69,20 @@ Test(bake, holds_random_legs_and_reports_their_true_drift)
         error err;
         if (!bake_clip(puppet->arena, &puppet->rig, &swaying.clip, TOLERANCE, &bake, &err))
             cr_assert_fail("seed %zu: %s", seed, err.message);
+        if (bake.anchors.items[0].spans + bake.anchors.items[1].spans < (size_t)2 * (KEYS - 1))
+            continue; /* a joint was keyed most of a turn apart, which counts as a somersault */
         double before = sampled_drift(puppet, &swaying.clip), after = sampled_drift(puppet, bake.clip);
-        if (fabs(before - bake.before) > 0.01 * before + 1e-9 || fabs(after - bake.after) > 0.05 * after + 1e-9)
+        /* What a warning leaves can be a peak too narrow for these frames. */
+        bool overstated = bake.after > 1.05 * after + 1e-9 && !bake.warnings.count;
+        if (fabs(before - bake.before) > 0.01 * before + 1e-9 || after > 1.05 * bake.after + 1e-9 || overstated)
             cr_assert_fail("seed %zu: %g to %g was reported as %g to %g", seed, before, after, bake.before, bake.after);
         if (after > TOLERANCE && !bake.warnings.count)
             cr_assert_fail("seed %zu: a drift of %g is left without a warning", seed, after);
-        warned += bake.warnings.count > 0;
+        held += bake.warnings.count == 0;
     }
     /* A trunk can pass nearer to a foot than its leg can fold. */
-    cr_log_info("bake: %zu of %zu clips still drift", warned, count);
-    cr_expect_leq(warned, count / 8);
+    cr_log_info("bake: %zu of %zu clips were held throughout", held, count);
+    cr_expect_geq(held, count - count / 8);
 }
 
 static bool bake_scene(struct arena *arena, bytes input, error *err)

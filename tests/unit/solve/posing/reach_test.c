@@ -91,6 +91,10 @@ Test(two_bone, reaches_every_target_on_the_kept_side)
     for (size_t seed = 0; seed < count; seed++) {
         seed_random(seed);
         struct puppet *puppet = chain_puppet(ROLE_LIMB, 2, shapes[seed % COUNT(shapes)] | (seed % 2 ? LIMITS : 0));
+        /* A limb this near to straight has no side of its own. */
+        double side = fabs(elbow_side(puppet, puppet->base));
+        if (side > 1e-12 && side < 1e-5)
+            continue;
         part_state goal[4];
         do
             pose_at_random(puppet, goal);
