@@ -14,7 +14,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # No fused multiply-add: the same request gives the same bytes whatever the optimiser does.
-add_compile_options(-ffp-contract=off -fno-math-errno -fstack-protector-strong -Wall -Wextra $<$<C_COMPILER_ID:GNU>:-Wshadow=local> -Wvla
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-plt -fstack-protector-strong -Wall -Wextra $<$<C_COMPILER_ID:GNU>:-Wshadow=local> -Wvla
     -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers)
 add_compile_definitions(_GNU_SOURCE)
 add_link_options(-Wl,-z,relro,-z,now -Wl,--as-needed)

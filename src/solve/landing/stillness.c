@@ -26,7 +26,7 @@ static void offer_path(nearest_word *search, const char **by_last_name, const ch
 static bool explain_missing_part(const struct inquest *inquest)
 {
     const struct rig *rig = inquest->series->rig;
-    nearest_word search = {.typed = inquest->query->path};
+    nearest_word search = {.typed = inquest->query->path, .best = "", .distance = SIZE_MAX};
     const char *named = NULL;
     for (size_t i = 0; i < rig->parts.count; i++)
         offer_path(&search, &named, rig->parts.items[i].path);
