@@ -35,21 +35,6 @@ static inline uint64_t eight_digits(uint64_t number)
     return (twos << 8) + ((twos * 103 >> 10) & 0x000F000F000F000F) * (1 - ((uint64_t)10 << 8));
 }
 
-/* Writes ".ddd" without its trailing zeroes, or nothing for 0. */
-static inline size_t format_fraction(char *out, uint64_t tenths, uint64_t rest)
-{
-    uint64_t digits = eight_digits(rest);
-    size_t size = digits ? 10 - (size_t)__builtin_clzll(digits) / 8 : tenths ? 2 : 0;
-    digits |= 0x3030303030303030;
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    digits = __builtin_bswap64(digits);
-#endif
-    out[0] = '.';
-    out[1] = (char)('0' + tenths);
-    memcpy(out + 2, &digits, sizeof digits);
-    return size;
-}
-
 static size_t format_shortest(char *out, double value)
 {
     if (!isfinite(value))
@@ -66,60 +51,68 @@ static int64_t billionths_of(double magnitude)
     return (int64_t)(magnitude * BILLION + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is never negative */
 }
 
-/* For a magnitude below LARGEST_TIDY. */
-static inline size_t format_billionths(char *out, uint64_t billionths)
+/* A magnitude below LARGEST_TIDY, rounded and ready to be written. */
+typedef struct {
+    uint32_t whole, tenths;
+    uint64_t later_digits; /* the other eight decimals, as characters in memory order */
+    size_t fraction_size;  /* with the point, and without trailing zeroes */
+} decimal;
+
+static inline decimal decimal_of(double value)
 {
-    uint32_t tenths = (uint32_t)(billionths / (BILLION / 10)), whole = tenths / 10;
-    size_t size = 1;
-    if (whole < 10)
-        *out = (char)('0' + whole);
-    else
-        size = format_whole(out, whole);
-    return size + format_fraction(out + size, tenths - whole * 10, billionths - (uint64_t)tenths * (BILLION / 10));
+    uint64_t billionths = (uint64_t)billionths_of(fabs(value)), all_tenths = billionths / (BILLION / 10);
+    uint64_t digits = eight_digits(billionths - all_tenths * (BILLION / 10));
+    decimal made = {(uint32_t)all_tenths / 10, (uint32_t)all_tenths % 10, digits | 0x3030303030303030};
+    made.fraction_size = digits ? 10 - (size_t)__builtin_clzll(digits) / 8 : made.tenths ? 2 : 0;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    made.later_digits = __builtin_bswap64(made.later_digits);
+#endif
+    return made;
 }
 
-static inline size_t format_signed(char *out, double value)
+/* Gives the end of what it wrote. */
+static inline char *put_decimal(char *out, decimal number, bool is_negative)
 {
-    double magnitude = fabs(value);
-    if (!(magnitude < LARGEST_TIDY))
-        return format_shortest(out, value);
-    uint64_t billionths = (uint64_t)billionths_of(magnitude);
-    size_t sign = (value < 0) & (billionths > 0);
     *out = '-';
-    return sign + format_billionths(out + sign, billionths);
+    out += is_negative & ((number.whole | number.fraction_size) != 0);
+    if (number.whole < 10)
+        *out++ = (char)('0' + number.whole);
+    else
+        out += format_whole(out, number.whole);
+    out[0] = '.';
+    out[1] = (char)('0' + number.tenths);
+    memcpy(out + 2, &number.later_digits, sizeof number.later_digits);
+    return out + number.fraction_size;
 }
 
 size_t format_rounded(char *out, double value)
 {
-    return format_signed(out, value);
+    if (!(fabs(value) < LARGEST_TIDY))
+        return format_shortest(out, value);
+    return (size_t)(put_decimal(out, decimal_of(value), value < 0) - out);
 }
 
-/* Most matrices only turn and scale evenly, so c and d are b and a again, and their digits can be copied. */
+/* Most matrices only turn, mirror and scale evenly, so c and d have the digits of b and a. */
 size_t format_matrix(char *out, const affine *m)
 {
-    char a[NUMBER_ROOM], b[NUMBER_ROOM], *end = out;
-    size_t a_size = format_signed(a, m->a), b_size = format_signed(b, m->b);
-    const size_t copied = NUMBER_ROOM - 1;
-    end = (char *)memcpy(end, a, copied) + a_size;
-    *end++ = ',';
-    end = (char *)memcpy(end, b, copied) + b_size;
-    *end++ = ',';
-    if (m->c == -m->b && m->d == m->a && b_size > 1 && isfinite(m->b)) {
-        size_t had_sign = *b == '-';
-        *end = '-';
-        end = (char *)memcpy(end + !had_sign, b + had_sign, copied) + b_size - had_sign;
-        *end++ = ',';
-        end = (char *)memcpy(end, a, copied) + a_size;
+    const double numbers[] = {m->a, m->b, m->c, m->d, m->tx, m->ty};
+    char *end = out;
+    if (fabs(m->c) == fabs(m->b) && fabs(m->d) == fabs(m->a) &&
+        fabs(m->a) + fabs(m->b) + fabs(m->tx) + fabs(m->ty) < LARGEST_TIDY) {
+        decimal a = decimal_of(m->a), b = decimal_of(m->b);
+        const decimal decimals[] = {a, b, b, a, decimal_of(m->tx), decimal_of(m->ty)};
+#pragma GCC unroll 6
+        for (size_t i = 0; i < COUNT(numbers); i++) {
+            end = put_decimal(end, decimals[i], numbers[i] < 0);
+            *end++ = ',';
+        }
     } else {
-        end += format_rounded(end, m->c);
-        *end++ = ',';
-        end += format_rounded(end, m->d);
+        for (size_t i = 0; i < COUNT(numbers); i++) {
+            end += format_rounded(end, numbers[i]);
+            *end++ = ',';
+        }
     }
-    *end++ = ',';
-    end += format_signed(end, m->tx);
-    *end++ = ',';
-    end += format_signed(end, m->ty);
-    return (size_t)(end - out);
+    return (size_t)(end - out) - 1;
 }
 
 double tidy(double value)

@@ -1,6 +1,7 @@
 #include "os/workers.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -18,12 +19,27 @@ struct workers {
     pthread_t threads[];
 };
 
+/* Niceness alone is not enough: when its turn does come, a thread keeps the core until the scheduler's next tick,
+ * milliseconds later. So one core is left to the others altogether. Threads that this one starts inherit both. */
+static void give_way(void)
+{
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+        return;
+    int first = 0;
+    while (!CPU_ISSET(first, &cores))
+        first++;
+    CPU_CLR(first, &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+}
+
 static void *work(void *argument)
 {
     struct workers *workers = argument;
     pthread_setname_np(pthread_self(), workers->options.name);
     if (workers->options.background)
-        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+        give_way();
     pthread_mutex_lock(&workers->lock);
     while (workers->first || !workers->stopping) {
         if (!workers->first) {

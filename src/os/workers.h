@@ -15,7 +15,7 @@ typedef struct {
     const char *name; /* of the threads, for ps and debuggers */
     size_t threads;
     size_t most_waiting;
-    bool background; /* gives way to every other thread that wants the core */
+    bool background; /* runs at a low priority, on all cores but one */
 } workers_options;
 
 struct workers;

@@ -63,9 +63,17 @@ static double eased_fraction(const struct key *from, double time)
     return from->ease == EASE_SMOOTH ? fraction * fraction * (3 - 2 * fraction) : fraction;
 }
 
-static double sample_number(const struct track *track, double time)
+/* As track_key_at. A pose is keyed on many tracks at once, so the track before this one gives a good guess. */
+static size_t key_near(const struct track *track, double time, size_t guess)
 {
-    const struct key *from = &track->keys.items[track_key_at(track, time)], *to = from + 1;
+    const struct key *keys = track->keys.items;
+    bool is_right = guess + 1 < track->keys.count && keys[guess].time <= time && time < keys[guess + 1].time;
+    return is_right ? guess : track_key_at(track, time);
+}
+
+static inline double sample_number(const struct track *track, size_t key, double time)
+{
+    const struct key *from = &track->keys.items[key], *to = from + 1;
     if (holds(track, from, time))
         return from->value.number;
     double rise = to->value.number - from->value.number, duration = to->time - from->time;
@@ -80,7 +88,7 @@ static double sample_number(const struct track *track, double time)
 value track_sample(const struct track *track, double time)
 {
     if (property_type(track->property) == VALUE_NUMBER)
-        return (value){.number = sample_number(track, time)};
+        return (value){.number = sample_number(track, track_key_at(track, time), time)};
     const struct key *from = &track->keys.items[track_key_at(track, time)];
     value sampled = from->value;
     if (track->property == PROPERTY_TINT && !holds(track, from, time))
@@ -94,17 +102,19 @@ const struct track *sample_pose(const struct rig *rig, const struct clip *clip, 
     const struct track *stray = NULL;
     for (size_t i = 0; i < rig->parts.count; i++)
         local[i] = rig->parts.items[i].rest;
-    size_t part = NO_PART;
+    size_t part = NO_PART, key = 0;
     for (size_t i = 0; clip && i < clip->tracks.count; i++) {
         const struct track *track = &clip->tracks.items[i];
         if (i == 0 || track->rig_path.data != track[-1].rig_path.data)
             part = track_part(rig, track);
-        if (part == NO_PART)
+        if (part == NO_PART) {
             stray = stray ? stray : track;
-        else if (PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES)
-            *state_number(&local[part], track->property) = sample_number(track, time);
-        else
+        } else if (PROPERTY_BIT(track->property) & TRANSFORM_PROPERTIES) {
+            key = key_near(track, time, key);
+            *state_number(&local[part], track->property) = sample_number(track, key, time);
+        } else {
             state_set(&local[part], track->property, track_sample(track, time));
+        }
     }
     return stray;
 }

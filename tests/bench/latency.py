@@ -67,7 +67,7 @@ def keep_busy(port, chore, count):
 
 @contextlib.contextmanager
 def busy_clients(port, chores):
-    """Each chore is repeated without a pause, in a process of its own. Gives their counts."""
+    """Each chore is repeated in a process of its own. Gives their counts."""
     counts = [multiprocessing.Value("i", 0, lock=False) for _ in chores]
     clients = [multiprocessing.Process(target=keep_busy, args=(port, *pair)) for pair in zip(chores, counts)]
     for client in clients:
@@ -81,28 +81,36 @@ def busy_clients(port, chores):
             client.join()
 
 
-def crowded(folder, rounds):
-    generate(folder / "project", 100, 1000)
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        archive.add(folder / "project", ".")
-    upload = packed.getvalue()
-    chores = [
-        lambda api, number: api.post("/v1/imports", upload, project=f"p{number}", check=False),
-        lambda api, _: api.get("/v1/clips/giant-walk/export", format="gif", check=False),
-        lambda api, number: api.post("/v1/clips/giant-wave/keys", {"time": 0.5, "pose": {"Trunk": {"x": number / 1e6}}},
-                                     check=False),
-    ]
-    with Daemon(folder / "db", "--demo") as daemon:
+def drags_amid_chores(database, upload, rounds, write_pause, work):
+    def write(api, number):
+        api.post("/v1/clips/giant-wave/keys", {"time": 0.5, "pose": {"Trunk": {"x": number / 1e6}}}, check=False)
+        time.sleep(write_pause)
+
+    chores = [lambda api, number: api.post("/v1/imports", upload, project=f"p{number}", check=False),
+              lambda api, _: api.get("/v1/clips/giant-walk/export", format="gif", check=False), write]
+    with Daemon(database, "--demo") as daemon:
         requests = workloads.ik_drag().store(daemon.api)
         with floor(daemon, requests) as port, busy_clients(daemon.port, chores) as counts:
             start = time.monotonic()
             ours, least = interleave(rounds, lambda: load(daemon, requests, seconds=2)["p99"] / 1000,
                                      lambda: wrk(port, requests, seconds=2)["p99"] / 1000)
             imports, gifs, writes = (count.value / (time.monotonic() - start) for count in counts)
-    row(f"Drag p99 amid {imports:.1f} imports of 100 clips, {gifs:.1f} GIFs and {writes:.0f} writes a second",
+    row(f"{work}: {imports:.1f} imports, {gifs:.1f} GIFs and {writes:,.0f} writes a second",
         f"{ours.median:.2f} ms", f"fixed bytes meanwhile, {least.median:.2f} ms",
         f"**{ours.median:.2f} ms** ({min(ours):.2f} to {max(ours):.2f})", "under 4 ms", ours.median < 4)
+
+
+def crowded(folder, rounds):
+    """The last row leaves the disk out, to tell the daemon's own delays from the machine's."""
+    generate(folder / "project", 100, 1000)
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        archive.add(folder / "project", ".")
+    upload = packed.getvalue()
+    drags_amid_chores(folder / "paced.db", upload, rounds, 0.01, "Drag p99 amid other work")
+    drags_amid_chores(folder / "flat-out.db", upload, rounds, 0, "The same, writing without a pause")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as memory_disk:
+        drags_amid_chores(f"{memory_disk}/db", upload, rounds, 0, "The same, with the database in `/dev/shm`")
 
 
 def nagle(folder, rounds):

@@ -13,8 +13,8 @@
 
 void run_beside_drags(size_t count, parallel_task *task, void *context)
 {
-    size_t half = core_count() / 2;
-    run_on_threads(half < MOST_IMPORT_THREADS ? half : MOST_IMPORT_THREADS, count, task, context);
+    size_t cores = core_count();
+    run_on_threads(cores < MOST_IMPORT_THREADS ? cores : MOST_IMPORT_THREADS, count, task, context);
 }
 
 static bool read_query(struct call *call, import_options *options, const char **name, error *err)

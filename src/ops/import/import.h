@@ -66,7 +66,7 @@ struct import {
     remark_list warnings, errors;
 };
 
-/* On at most half the cores, so that drags keep one. */
+/* On the cores of the job worker that calls it, which leaves one to drags. */
 void run_beside_drags(size_t count, void (*task)(void *context, size_t index), void *context);
 /* The message is made to start with `source`. */
 bool add_remark(struct import *import, remark_list *list, remark made, error *err);
