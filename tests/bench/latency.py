@@ -6,6 +6,7 @@ import json
 import multiprocessing
 import subprocess
 import tarfile
+import tempfile
 import time
 
 from bench import workloads
