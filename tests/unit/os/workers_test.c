@@ -1,3 +1,4 @@
+#include "os/threads.h"
 #include "os/workers.h"
 #include "support/support.h"
 
@@ -33,4 +34,19 @@ Test(workers, a_full_queue_refuses_and_stopping_finishes_the_rest)
         sem_post(&gate.opened);
     workers_stop(workers);
     cr_expect_eq(gate.passed, 3);
+}
+
+static void count_cores(void *cores)
+{
+    *(size_t *)cores = core_count();
+}
+
+Test(workers, background_work_leaves_a_core_free)
+{
+    size_t all = core_count(), used = 0;
+    struct workers *workers = workers_start(&(workers_options){"test", 1, 1, .background = true});
+    struct job job = {count_cores, &used};
+    cr_assert(workers_submit(workers, &job));
+    workers_stop(workers);
+    cr_expect_eq(used, all > 1 ? all - 1 : 1);
 }
