@@ -48,15 +48,16 @@ static solver choose_solver(const struct rig *rig, const struct gesture *gesture
 
 static bool run_solver(posing *job, solver chosen, error *err)
 {
-    const struct part *part = &job->rig->parts.items[job->part];
     switch (chosen) {
-    case SOLVER_FK:
+    case SOLVER_FK: {
+        const struct part *part = &job->rig->parts.items[job->part];
         if (job->gesture->op == SOLVER_DRAG && job->gesture->has_rotate)
             return fail_at(
                 err, "rotate", ERROR_INVALID,
                 "on drag, 'rotate' is for anchors and the trunk only, and '%s' has the role %s; use fk to turn it",
                 part->path, role_names[part->role]);
         return turn_part(job, err);
+    }
     case SOLVER_IK:
     case SOLVER_BEND:
         return drag_chain(job, chosen == SOLVER_BEND, err);
