@@ -229,7 +229,7 @@ static bool try_candidate(struct stance_search *search, const candidate *at, boo
     if (!holds)
         return false;
     *search->best = (stance){true, at->shift, {at->on[0] ? at->on[0]->leg : NULL, at->on[1] ? at->on[1]->leg : NULL}};
-    for (leg *each = legs->items; each < legs->items + legs->count; each++)
+    for (leg *each = legs->items; each && each < legs->items + legs->count; each++)
         memcpy(each->stance, each->chain.turns, each->chain.count * sizeof *each->stance);
     return true;
 }
