@@ -236,10 +236,3 @@ bool rig_resolve(const struct rig *rig, const char *name, size_t *part, error *e
     return fail(err, ERROR_INVALID, "more than one part is named '%s': give a path, such as '%s' or '%s'", name,
                 first->path, rig->parts.items[first->namesake].path);
 }
-
-bool rig_is_within(const struct rig *rig, size_t part, size_t ancestor)
-{
-    while (part != NO_PART && part > ancestor)
-        part = rig->parts.items[part].parent;
-    return part == ancestor;
-}

@@ -67,8 +67,6 @@ size_t rig_find(const struct rig *rig, const char *path);
 size_t rig_find_named(const struct rig *rig, const char *name);
 /* The same, with an error that names the candidates. Finding those visits every part. */
 bool rig_resolve(const struct rig *rig, const char *name, size_t *part, error *err);
-/* True when `part` is `ancestor` or lies below it. */
-bool rig_is_within(const struct rig *rig, size_t part, size_t ancestor);
 
 /* A path is "" or names joined by single slashes, at most MOST_PATH_DEPTH of them. */
 bool check_path(const char *path, error *err);

@@ -18,10 +18,6 @@ bool unity_sprite_ref(const char *id, unity_ref *ref);
 /* The track path of a curve's `path`: the same text, unless a name in it is empty or holds a control character. */
 const char *unity_track_path(struct arena *arena, const char *path);
 
-/* The properties that an entry of a curve list sets, or 0 for one that is not evaluated. `list` is the list's key,
- * such as "m_EulerCurves". */
-property_set unity_curve_properties(const char *list, const struct node *entry);
-
 /* A finished clip from a whole .anim file, exactly as an import makes it, but with an empty sprite table. `rig` may be
  * NULL; `root` is the part at which its paths start.
  *

@@ -89,17 +89,6 @@ static bound_entry bind_entry(const char *list, const struct node *entry)
     return (bound_entry){0};
 }
 
-property_set unity_curve_properties(const char *list, const struct node *entry)
-{
-    bound_entry bound = bind_entry(list, entry);
-    if (!bound.binding)
-        return 0;
-    property first = bound.binding->property;
-    if (first != PROPERTY_X && first != PROPERTY_SCALE_X)
-        return PROPERTY_BIT(first);
-    return PROPERTY_BIT(first + bound.offset) | PROPERTY_BIT(first + bound.offset + bound.count - 1);
-}
-
 struct reading {
     const reporter *out;
     struct arena *scratch;
