@@ -22,6 +22,13 @@ def api(daemon):
 
 
 @pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A daemon that starts empty, shared by a file's tests."""
+    with Daemon(tmp_path_factory.mktemp("server") / "splitpin.db") as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
 def demo_daemon(tmp_path_factory):
     """A daemon with the demo, shared by a file's tests."""
     with Daemon(tmp_path_factory.mktemp("demo") / "splitpin.db", "--demo") as running:

@@ -5,16 +5,9 @@ import pytest
 
 from bench.unity_project import guid_of, plain_meta, png
 from support.client import Client, quote
-from support.daemon import Daemon
 from support.uploads import HERO, PARTS, SHEET, WALK, blob_sprite, prefab, project, sheet_meta, under, walk, zipped
 
 ARM, HAND = "Body/Arm", "Body/Arm/Forearm/Hand"
-
-
-@pytest.fixture(scope="module")
-def shared_daemon(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("again") / "splitpin.db") as daemon:
-        yield daemon
 
 
 class Game:
@@ -55,8 +48,8 @@ class Game:
 
 
 @pytest.fixture
-def game(shared_daemon, request):
-    return Game(shared_daemon.api, request.node.name)
+def game(server, request):
+    return Game(server.api, request.node.name)
 
 
 def moved(files, old, new):
@@ -227,9 +220,9 @@ def test_each_tag_of_a_sheet_is_a_document(game):
     assert game.changed({"b.ase": blob_sprite(9, ("hop", "die"))}) == {"b.ase/hop": "updated", "b.ase/die": "created"}
 
 
-def test_imports_and_keys_at_once_lose_no_key(game, shared_daemon):
+def test_imports_and_keys_at_once_lose_no_key(game, server):
     def keep_importing(offset):
-        api = Client(shared_daemon.port)
+        api = Client(server.port)
         for swing in range(offset, offset + 6):
             api.post("/v1/imports", zipped(project(**{WALK: walk(swing)})), project=game.name, check=False)
 

@@ -2,7 +2,6 @@
 import pytest
 
 from support.client import quote
-from support.daemon import Daemon
 from support.program import FIXTURES, splitpin
 from support.unity import (BINARY_ASSET, LFS_POINTER, Prefab, Project, anim, controller, guid, importer,
                            override_controller, png, ref, sorting_layers)
@@ -33,15 +32,9 @@ class Imported:
         return any(all(word in str(message) for word in words) for message in self.reply[among])
 
 
-@pytest.fixture(scope="module")
-def shared_daemon(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("unity") / "splitpin.db") as daemon:
-        yield daemon
-
-
 @pytest.fixture
-def send(shared_daemon, request):
-    api = shared_daemon.api
+def send(server, request):
+    api = server.api
     return lambda project: Imported(api, api.post("/v1/imports", project.zipped(), project=request.node.name))
 
 

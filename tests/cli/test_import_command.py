@@ -23,12 +23,6 @@ UNRELATED = {"Assets/Art/title.png": png(9, 9), "Assets/Art/title.png.meta": pic
              "Assets/keys.json": '{"secret": 1}', "Library/old.anim": walk()}
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("server") / "splitpin.db") as daemon:
-        yield daemon
-
-
 @pytest.fixture
 def game(tmp_path, request):
     return write_files(tmp_path / request.node.originalname, project(**UNRELATED))
